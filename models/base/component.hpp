@@ -3,6 +3,8 @@
 #include <any>
 #include <cstdint>
 #include <functional>
+#include <optional>
+#include <string>
 #include <string_view>
 #include <systemc>
 #include <utility>
@@ -44,6 +46,8 @@ class Component : public sc_core::sc_module {
   const Clock& clock() const { return environment_.clock; }
 
   virtual Counts counts() { return {}; }
+  /// What its user should know after `counts`, as words that follow its name.
+  virtual std::optional<std::string> warning() const { return std::nullopt; }
 
   /// Throws Error, with the component's name, unless the model overrides it.
   virtual std::any save();

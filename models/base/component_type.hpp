@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "models/base/component.hpp"
+#include "models/base/instruction_set.hpp"
 #include "models/base/parameter.hpp"
 #include "models/base/register.hpp"
 
@@ -25,7 +26,8 @@ enum class PortKind : std::uint8_t {
   kInterruptOutput,  ///< Raises one numbered interrupt: the model is an InterruptSource.
   kInterruptInputs,  ///< Gathers numbered interrupts: the model is an InterruptController.
   kCoreInterrupt,    ///< A line between the interrupt controller and a core.
-  kCoprocessor,
+  kCoprocessors,     ///< A core's port for them.
+  kCoprocessor,      ///< Takes its owner's instructions: the model is a Coprocessor.
 };
 
 struct Port {
@@ -41,6 +43,7 @@ struct ComponentType {
   std::string_view help;
   std::vector<Port> ports;
   std::vector<const Register*> registers{};
+  const InstructionSet* instructions = nullptr;
   std::vector<Counter> counters{};
   std::vector<Parameter> parameters{};
   std::function<std::unique_ptr<Component>(const char*, const Environment&, const ParameterValues&)>

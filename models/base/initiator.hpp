@@ -14,7 +14,8 @@ namespace tandem {
 class Initiator {
  public:
   static constexpr Counter kStallCycles{
-      "stall_cycles", "Cycles spent waiting while another initiator had the bus."};
+      "stall_cycles",
+      "Cycles spent waiting while another initiator had the bus, or for a coprocessor."};
 
   virtual ~Initiator() = default;
 

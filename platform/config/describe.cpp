@@ -39,15 +39,34 @@ Json describe_parameter(const Parameter& parameter) {
   return entry;
 }
 
+Json describe_value(const NamedValue& value) {
+  Json entry = named(value.name, value.help);
+  entry.set("value", Json::integer(value.value));
+  return entry;
+}
+
 Json describe_field(const Field& field) {
   Json entry = named(field.name, field.help);
   entry.set("low_bit", Json::integer(field.low_bit));
   entry.set("width", Json::integer(field.width));
-  entry.set("values", each(field.values, [](const NamedValue& value) {
-              Json one = named(value.name, value.help);
-              one.set("value", Json::integer(value.value));
-              return one;
-            }));
+  entry.set("values", each(field.values, describe_value));
+  return entry;
+}
+
+Json describe_mnemonic(const Mnemonic& mnemonic) {
+  Json entry = named(mnemonic.name, mnemonic.help);
+  entry.set("code", Json::integer(mnemonic.code));
+  entry.set("arguments",
+            each(mnemonic.arguments, [](const Field* field) { return describe_field(*field); }));
+  return entry;
+}
+
+Json describe_instructions(const InstructionSet& set) {
+  Json entry = Json::object();
+  entry.set("prefix", Json::string(set.prefix));
+  entry.set("mnemonics", each(set.mnemonics, describe_mnemonic));
+  entry.set("constants", each(set.constants, describe_value));
+  entry.set("spoiled", Json::integer(set.spoiled));
   return entry;
 }
 
@@ -69,6 +88,8 @@ Json describe(const ComponentType& type) {
   entry.set("parameters", each(config_parameters(type), describe_parameter));
   entry.set("ports", each(type.ports, name_and_help));
   entry.set("registers", each(type.registers, describe_register));
+  if (type.instructions != nullptr)
+    entry.set("instructions", describe_instructions(*type.instructions));
   entry.set("counters", each(type.counters, name_and_help));
   return entry;
 }

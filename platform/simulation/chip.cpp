@@ -46,6 +46,7 @@ Chip::Chip(const sc_core::sc_module_name& name, const Config& config, const Conn
   attach_initiators(bus);
   map_targets(bus);
   gather_cores();
+  attach_coprocessors();
   introduce_initiators();
   wire_interrupts();
 
@@ -132,6 +133,21 @@ void Chip::gather_cores() {
     } else {
       cores_.push_back(std::move(view));
     }
+  }
+}
+
+void Chip::attach_coprocessors() {
+  std::map<const ComponentConfig*, const ComponentConfig*> taken;
+  for (const Placement* unit : with_port(PortKind::kCoprocessor)) {
+    if (unit->owner == nullptr || !unit->owner->type->has(PortKind::kCoprocessors)) continue;
+    if (const ComponentConfig* other = std::exchange(taken[unit->owner], unit->config)) {
+      refuse_parameters(
+          {{unit->config, "owner"}, {other, "owner"}},
+          fmt::format(
+              R"("{}" and "{}" would both take the coprocessor instructions of "{}"; remove either's "owner", and use it over the bus)",
+              unit->config->name(), other->name(), unit->owner->name()));
+    }
+    model<Core>(*unit->owner).coprocessors.bind(model<Coprocessor>(*unit->config));
   }
 }
 

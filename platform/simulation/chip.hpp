@@ -46,6 +46,7 @@ class Chip : public sc_core::sc_module {
   void attach_initiators(Bus& bus);
   void map_targets(Bus& bus);
   void gather_cores();
+  void attach_coprocessors();
   void introduce_initiators();
   Steady quiet(const std::vector<Initiator*>& initiators);
   void wire_interrupts();

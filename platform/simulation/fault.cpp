@@ -35,6 +35,11 @@ std::string explain_undefined(std::uint32_t address, Core& core) {
   message += fmt::format("at {:#010x}", address);
   if (const auto* risc_v = dynamic_cast<const Rv32*>(&core))
     message += ": " + rv32::why_illegal(core.state(), risc_v->extensions());
+  const bool arm_state =
+      dynamic_cast<const Arm7tdmi*>(&core) != nullptr && instruction_size(core, 0) == 4;
+  // LDC, STC, CDP, MCR and MRC have these bits 27:24.
+  if (const unsigned group = bytes.back() & 0xFU; arm_state && group >= 0xC && group <= 0xE)
+    message += fmt::format(": {}", CoprocessorPort::kNobodyReplied);
   return message;
 }
 
@@ -54,7 +59,8 @@ std::string explain(const Trap& trap, const CoreView& view) {
     return fmt::format("breakpoint instruction at {:#010x}", trap.address);
   if (trap.cause == Trap::Cause::kNeedsTime) {
     return trap.refusal == Trap::Refusal::kNone
-               ? "a function that an accelerator replaces waits, or has run more instructions than "
+               ? "a function that an accelerator replaces waits, uses a coprocessor, or has run "
+                 "more instructions than "
                  "the limit has cycles"
                : fmt::format(
                      "a function that an accelerator replaces may use only memory, and this one "

@@ -148,6 +148,7 @@ Json Simulation::result() {
       counts.set(counter.name, Json::integer(count));
       if (counter.name == kAreaCounter) area += count;
     }
+    if (const auto warning = component->warning()) counts.set("warning", Json::string(*warning));
     if (!counts.children.empty()) components.set(component->basename(), std::move(counts));
   }
   result.set(kAreaCounter, Json::integer(area));

@@ -51,23 +51,15 @@ Word undefined(Core& core, Word /*unused*/, Word /*unused*/) {
 }
 
 Word ask_coprocessors(Core& core, Word instruction, Word operand) {
-  CoreState& state = core.state();
-  const Coprocessor::Request request{
-      .instruction = instruction, .operand = operand, .cycle = state.cycles};
-  for (int index = 0; index < core.coprocessors.size(); ++index) {
-    if (const auto reply = core.coprocessors[index]->execute(request)) {
-      state.slots[kStallCycles] = reply->stall_cycles;
-      state.slots[kCoprocessorWords] = std::clamp(reply->words, 1U, 16U);
-      state.slots[kCoprocessorIndex] = static_cast<Word>(index);
-      return reply->value;
-    }
-  }
-  undefined(core, 0, 0);
+  const auto reply = core.coprocessors.offer(Coprocessor::Encoding::kArm, instruction, operand);
+  if (!reply) undefined(core, 0, 0);
+  core.state().slots[kCoprocessorWords] = std::clamp(reply->words, 1U, 16U);
+  return reply->value;
 }
 
 Word move_coprocessor_words(Core& core, Word address, Word loading) {
   const auto& slots = core.state().slots;
-  Coprocessor& coprocessor = *core.coprocessors[static_cast<int>(slots[kCoprocessorIndex])];
+  Coprocessor& coprocessor = core.coprocessors.latest();
   for (unsigned index = 0; index < slots[kCoprocessorWords]; ++index) {
     const Cycle kind = index == 0 ? Cycle::kNonsequential : Cycle::kSequential;
     const Word at = (address & ~3U) + 4 * index;

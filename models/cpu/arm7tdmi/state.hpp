@@ -22,10 +22,8 @@ constexpr Slot kControl = 20;  ///< The CPSR's I, F and mode. T is bit 0 of the 
 constexpr Slot kSpsr = 21;
 constexpr Slot kZero = 22;  ///< Stays 0: the base of an address that the decoder knows.
 
-/// What the coprocessor answered.
-constexpr Slot kStallCycles = 23;
+/// How many words the coprocessor moves.
 constexpr Slot kCoprocessorWords = 24;
-constexpr Slot kCoprocessorIndex = 25;
 
 /// The link register that the last exception set, and the address where its handler returns to.
 constexpr Slot kExceptionLink = 26;

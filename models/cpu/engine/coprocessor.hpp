@@ -4,15 +4,31 @@
 #include <optional>
 #include <systemc>
 
+#include "models/base/clock.hpp"
+
 namespace tandem {
 
 /// The far side of a core's coprocessor port: a synchronous call, made in the core's thread.
 class Coprocessor : public virtual sc_core::sc_interface {
  public:
+  enum class Encoding : std::uint8_t { kArm, kRiscV };
+
+  /// The near side.
+  class Host {
+   public:
+    virtual ~Host() = default;
+    virtual const Clock& clock() const = 0;
+    /// Waits for the kernel to reach that cycle of the core, which a coprocessor must do before it
+    /// changes what others can see. The cycle lies within the stall that it goes on to reply.
+    virtual void synchronise_at(std::uint64_t cycle) = 0;
+  };
+
   struct Request {
+    Encoding encoding;
     std::uint32_t instruction;
     std::uint32_t operand;  ///< The core's register, if the instruction sends one.
     std::uint64_t cycle;    ///< The core's, which may be ahead of the kernel.
+    Host* host;
   };
 
   struct Reply {
@@ -21,8 +37,19 @@ class Coprocessor : public virtual sc_core::sc_interface {
     std::uint32_t words = 1;  ///< How many a load or store moves, from 1 to 16.
   };
 
+  struct QuickReply {
+    std::uint32_t value = 0;
+    bool done = false;
+  };
+
   /// No reply means "undefined": the core asks the next coprocessor, and then traps.
   virtual std::optional<Reply> execute(const Request& request) = 0;
+
+  /// A shortcut that the core may try first, for an instruction that neither stalls nor needs to
+  /// know the time. Unless it is done, `execute` follows.
+  virtual QuickReply execute_quickly(std::uint32_t /*instruction*/, std::uint32_t /*operand*/) {
+    return {};
+  }
 
   /// The words of a load or store that `execute` has accepted.
   virtual void take_word(unsigned /*index*/, std::uint32_t /*word*/) {}

@@ -17,7 +17,7 @@
 #include "models/base/interrupt_line.hpp"
 #include "models/base/parameter.hpp"
 #include "models/base/receiver.hpp"
-#include "models/cpu/engine/coprocessor.hpp"
+#include "models/cpu/engine/coprocessor_port.hpp"
 #include "models/cpu/engine/core_state.hpp"
 #include "models/cpu/engine/engine.hpp"
 #include "models/cpu/engine/memory_port.hpp"
@@ -92,7 +92,7 @@ class Core : public Component, public Initiator, public Receiver {
   MemoryPort::Socket socket{"socket"};
   InterruptInput irq{"irq"};
   InterruptInput fiq{"fiq"};
-  sc_core::sc_port<Coprocessor, 0, sc_core::SC_ZERO_OR_MORE_BOUND> coprocessors{"coprocessors"};
+  CoprocessorPort coprocessors{"coprocessors", environment(), state_, memory_};
 
   /// The instruction set that its firmware must be built for.
   virtual std::string_view architecture() const = 0;

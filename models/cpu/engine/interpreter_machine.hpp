@@ -111,6 +111,11 @@ class InterpreterMachine {
     return resume(SlicedEngine::ask(core_, step_.position, left_, helper, first, second));
   }
 
+  Word offer(Helper helper, std::uint32_t instruction, Word operand) {
+    const auto reply = core_.coprocessors.offer_quickly(instruction, operand);
+    return reply.done ? reply.value : call(helper, instruction, operand);
+  }
+
  private:
   /// The mask keeps even a misaligned access inside the page.
   static std::uint8_t* within(const DirectMemory::Shortcut& page, Word address, unsigned bytes) {

@@ -125,6 +125,12 @@ Instruction csr(Encoding e, const Timing& timing) {
   return {.operation = CsrAccess{}, .operands = operands};
 }
 
+Instruction custom(Encoding e, const Timing& timing) {
+  Operands operands = registers(e, stalls(timing.integer));
+  operands.immediate = e.bits;
+  return {.operation = Custom{}, .operands = operands};
+}
+
 template <System::Kind kKind, Row kRow>
 Instruction system(Encoding /*e*/, const Timing& timing) {
   return {.operation = System{.kind = kKind},
@@ -193,6 +199,8 @@ constexpr auto kFormats = std::to_array<Format>({
     {{"csrrwi",    kF3,  0x0000'5073, csr}, kI},
     {{"csrrsi",    kF3,  0x0000'6073, csr}, kI},
     {{"csrrci",    kF3,  0x0000'7073, csr}, kI},
+    {{"custom-0",  kU,   0x0000'000B, custom}, kI},
+    {{"custom-1",  kU,   0x0000'002B, custom}, kI},
     {{"mul",       kF7,  0x0200'0033, binary<kMul, &Timing::multiply>}, kM},
     {{"mulh",      kF7,  0x0200'1033, binary<kMulh, &Timing::multiply_high>}, kM},
     {{"mulhsu",    kF7,  0x0200'2033, binary<kMulhsu, &Timing::multiply_high>}, kM},

@@ -86,6 +86,12 @@ Word illegal(Core& core, Word instruction, Word /*unused*/) {
   throw Trap{.cause = Trap::Cause::kUndefinedInstruction, .address = core.pc()};
 }
 
+Word ask_coprocessors(Core& core, Word instruction, Word operand) {
+  const auto reply = core.coprocessors.offer(Coprocessor::Encoding::kRiscV, instruction, operand);
+  if (reply) return reply->value;
+  return illegal(core, instruction, 0);
+}
+
 Word misaligned(Core& /*core*/, Word address, Word cause) {
   throw Trap{.cause = static_cast<Trap::Cause>(cause),
              .address = address,

@@ -22,6 +22,9 @@ Word sleep(Core& core, Word /*unused*/, Word /*unused*/);
 /// `cause` is a Trap::Cause.
 [[noreturn]] Word misaligned(Core& core, Word address, Word cause);
 
+/// Gives the value for rd.
+Word ask_coprocessors(Core& core, Word instruction, Word operand);
+
 /// An AMO's load, whose failure is that of a store.
 Word load_to_modify(Core& core, Word address, Word /*unused*/);
 /// Gives 0 if it has stored, and 1 if another core has written the word since LR.

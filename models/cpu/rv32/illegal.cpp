@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "models/cpu/engine/coprocessor_port.hpp"
 #include "models/cpu/rv32/isa.hpp"
 #include "models/cpu/rv32/machine_mode.hpp"
 
@@ -80,6 +81,7 @@ std::string why_illegal(const CoreState& state, unsigned extensions) {
     name = format.name;
     needed |= format.extensions;
   }
+  if (name.starts_with("custom")) return std::string(CoprocessorPort::kNobodyReplied);
   if (name.starts_with("csr")) return why_no_csr(state, bits >> 20);
   if (needed != 0) return lacks(name, needed);
   const auto* const foreign = std::ranges::find_if(

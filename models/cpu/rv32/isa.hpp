@@ -16,7 +16,8 @@
 
 namespace tandem::rv32 {
 
-using Operation = std::variant<System, Arithmetic, Load, Store, Atomic, Branch, Jump, CsrAccess>;
+using Operation =
+    std::variant<System, Arithmetic, Load, Store, Atomic, Branch, Jump, CsrAccess, Custom>;
 using Instruction = tandem::Instruction<Operation, Operands>;
 
 struct Format : tandem::Format<Instruction(Encoding, const Timing&)> {

@@ -19,7 +19,8 @@ const Declaration<Rv32> kRv32({
             "stages and the fast multiplier.",
     .ports = {{"socket", PortKind::kCore, "Fetches, loads and stores."},
               {"irq", PortKind::kCoreInterrupt, "The machine external interrupt, 11; active high."},
-              {"fiq", PortKind::kCoreInterrupt, "Interrupt 16, which comes first; active high."}},
+              {"fiq", PortKind::kCoreInterrupt, "Interrupt 16, which comes first; active high."},
+              {"coprocessors", PortKind::kCoprocessors, "Takes custom-0 and custom-1."}},
     .counters = Core::counters(),
 });
 

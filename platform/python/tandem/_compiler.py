@@ -10,7 +10,7 @@ from typing import Any
 from tandem import _sdcc
 from tandem._error import Error
 from tandem._files import replacing
-from tandem._header import firmware_header
+from tandem._header import write_headers
 from tandem._toolchains import SOFTWARE, as_argument, is_8051, require_program, toolchain_for
 
 
@@ -39,7 +39,7 @@ def _build_with_gcc(
         scratch = Path(folder)
         toolchain = toolchain_for(chip, flags, scratch)
         require_program(toolchain.compiler, toolchain.debian_packages)
-        (scratch / "tandem.h").write_text(firmware_header(chip))
+        write_headers(chip, scratch)
         compiler: list[str | Path] = [
             toolchain.compiler,
             *toolchain.compile_flags,

@@ -18,6 +18,8 @@ def tables(declared: dict[str, Any]) -> Iterator[tuple[Row, list[Row]]]:
         ("register", "offset", "access", "meaning"),
         [row for register in declared["registers"] for row in _register(register)],
     )
+    mnemonics = declared.get("instructions", {}).get("mnemonics", [])
+    yield ("instruction", "code", "meaning"), [_mnemonic(each) for each in mnemonics]
     for header, key in (("port", "ports"), ("result field", "counters")):
         yield (header, "meaning"), [(each["name"], each["help"]) for each in declared[key]]
 
@@ -47,6 +49,11 @@ def _register(register: dict[str, Any]) -> Iterator[Row]:
         yield f"{name}.{field['name']}", bits, "", field["help"]
         for value in field["values"]:
             yield "", f"= {value['value']}", "", f"{value['name']}: {value['help']}"
+
+
+def _mnemonic(mnemonic: dict[str, Any]) -> Row:
+    arguments = ", ".join(each["name"] for each in mnemonic["arguments"])
+    return f"{mnemonic['name']}({arguments})", str(mnemonic["code"]), mnemonic["help"]
 
 
 def markdown() -> str:

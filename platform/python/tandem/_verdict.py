@@ -89,6 +89,9 @@ def warnings_in(result: dict[str, Any]) -> Iterator[str]:
                 f'warning: "{component["replaces"]}" was never called, so "{name}" did nothing; '
                 "its calls may have been inlined"
             )
+    for name, counts in result["components"].items():
+        if "warning" in counts:
+            yield f'warning: "{name}" {counts["warning"]}'
     for name, region in result["regions"].items():
         if result["stop"] == "halt" and region.get("unfinished"):
             yield (

@@ -84,6 +84,9 @@ class Recorder {
     return note("");
   }
   Word ask(Helper helper, Word first, Word second) { return call(helper, first, second); }
+  Word offer(Helper helper, std::uint32_t instruction, Word operand) {
+    return call(helper, constant(instruction), operand);
+  }
 
  private:
   Word access(Cycle kind) { return note(kind == Cycle::kSequential ? "s" : "n"); }

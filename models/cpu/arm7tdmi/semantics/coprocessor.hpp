@@ -17,16 +17,18 @@ struct CoprocessorOperation {
   Direction direction = Direction::kNone;
 
   auto operator<=>(const CoprocessorOperation&) const = default;
-  static constexpr std::vector<CoprocessorOperation> common() { return {}; }
+  static constexpr std::vector<CoprocessorOperation> common() {
+    return {{Direction::kNone}, {Direction::kToCoprocessor}, {Direction::kFromCoprocessor}};
+  }
 
   template <Machine M>
   void execute(M& m, const Operands& operands) const {
     const bool sends = direction == Direction::kToCoprocessor;
     if (operands.rd == kPc) expose_pc(m, /*late=*/true);
-    const auto value = m.call(helpers::ask_coprocessors, m.constant(operands.immediate),
-                              m.get(sends ? operands.rd : kZero));
+    const auto value =
+        m.offer(helpers::ask_coprocessors, operands.immediate, m.get(sends ? operands.rd : kZero));
     m.fetch(sends ? Cycle::kNonsequential : Cycle::kSequential);
-    m.idle(m.get(kStallCycles));
+
     if (direction != Direction::kNone) m.idle(m.constant(timing::kCoprocessorTransfer));
     if (direction != Direction::kFromCoprocessor) return;
 
@@ -57,7 +59,7 @@ struct CoprocessorTransfer {
     const auto moved = subtract ? base - distance : base + distance;
     m.call(helpers::ask_coprocessors, m.constant(operands.immediate), m.constant(0));
     m.fetch(Cycle::kNonsequential);
-    m.idle(m.get(kStallCycles));
+
     if (write_back) m.set(operands.rn, moved);
     m.call(helpers::move_coprocessor_words, before ? moved : base, m.constant(load ? 1 : 0));
   }

@@ -79,6 +79,19 @@ struct CsrAccess {
   }
 };
 
+/// Custom-0 and custom-1, which a coprocessor decodes. `immediate` is the whole instruction.
+struct Custom {
+  auto operator<=>(const Custom&) const = default;
+  static constexpr std::vector<Custom> common() { return {}; }
+
+  template <Machine M>
+  void execute(M& m, const Operands& operands) const {
+    m.set(operands.rd, m.offer(helpers::ask_coprocessors, operands.immediate, m.get(operands.rs1)));
+    m.fetch(Cycle::kSequential);
+    m.idle(m.constant(operands.stalls));
+  }
+};
+
 /// What a helper does alone. `immediate` is the whole instruction.
 struct System {
   enum class Kind : std::uint8_t { kIllegal, kMisaligned, kCall, kBreak, kReturn, kSleep };

@@ -12,7 +12,7 @@ from typing import Any
 
 from tandem._error import Error
 from tandem._files import refuse_to_overwrite, replacing
-from tandem._header import firmware_header
+from tandem._header import write_headers
 from tandem._sdcc import implicit_return
 from tandem._sdcc.layout import layout
 from tandem._sdcc.linked import Linked
@@ -45,7 +45,7 @@ def build(chip: dict[str, Any], sources: Sequence[str], output: str, flags: Sequ
     with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
         drafts = [stack.enter_context(replacing(name)) for name in names]
         scratch = Path(folder)
-        (scratch / "tandem.h").write_text(firmware_header(chip))
+        write_headers(chip, scratch)
         builder = _Builder(scratch, options, output)
         contents = builder.link([builder.translate(source) for source in sources])
         for draft, content in zip(drafts, contents, strict=False):

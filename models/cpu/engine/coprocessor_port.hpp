@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <systemc>
+
+#include "models/cpu/engine/coprocessor.hpp"
+#include "models/cpu/engine/core_state.hpp"
+#include "models/cpu/engine/memory_port.hpp"
+
+namespace tandem {
+
+/// A core's way to its coprocessors.
+class CoprocessorPort final
+    : public sc_core::sc_port<Coprocessor, 0, sc_core::SC_ZERO_OR_MORE_BOUND>,
+      private Coprocessor::Host {
+ public:
+  static constexpr std::string_view kNobodyReplied =
+      R"(no coprocessor takes it; a unit is on a core's port only with that core as its "owner")";
+
+  /// It counts stalls in the core's `state`.
+  CoprocessorPort(const char* name, const Environment& environment, CoreState& state,
+                  MemoryPort& memory)
+      : sc_port(name), environment_(environment), state_(state), memory_(memory) {}
+
+  /// Offers the instruction to each coprocessor in turn, until one replies.
+  std::optional<Coprocessor::Reply> offer(Coprocessor::Encoding encoding, std::uint32_t instruction,
+                                          std::uint32_t operand);
+  Coprocessor::QuickReply offer_quickly(std::uint32_t instruction, std::uint32_t operand) const {
+    if (latest_ == nullptr || state_.frozen_at) return {};
+    return latest_->execute_quickly(instruction, operand);
+  }
+  /// The one that replied last.
+  Coprocessor& latest() const { return *latest_; }
+
+ private:
+  const Clock& clock() const override { return environment_.clock; }
+  void synchronise_at(std::uint64_t cycle) override;
+  void stall_until(std::uint64_t cycle);
+
+  const Environment& environment_;
+  CoreState& state_;
+  MemoryPort& memory_;
+  Coprocessor* latest_ = nullptr;
+};
+
+}  // namespace tandem

@@ -1,0 +1,85 @@
+#include <algorithm>
+
+#include "models/dsp/mac2424/operation.hpp"
+
+namespace tandem::mac2424 {
+namespace {
+
+Kind kind_of(std::uint32_t place) {
+  if (place < kLowWords) return Kind::kAccumulator;
+  if (place < kDataRegisters) return Kind::kPart;
+  if (place <= kData) return Kind::kCell;
+  if (place < kMode || place >= kPlaceCount) return Kind::kAbsent;
+  return place < kMemories ? Kind::kControl : Kind::kMemory;
+}
+
+Operand operand_of(std::uint32_t field) {
+  if ((field & kNumberBit) != 0) return {.kind = Kind::kNumber};
+  const std::uint32_t place = field & ~kUnsignedBit;
+  Operand operand{.kind = kind_of(place),
+                  .index = static_cast<std::uint8_t>(place),
+                  .is_unsigned = place != field};
+  if (operand.kind == Kind::kMemory) {
+    operand.index = static_cast<std::uint8_t>((place - kMemories) / 4);
+    operand.advance = static_cast<Advance>(place % 4);
+  }
+  return operand;
+}
+
+bool takes(const Mnemonic& mnemonic, const Field& field) {
+  return std::ranges::count(mnemonic.arguments, &field) != 0;
+}
+
+Refusal check_form(const Operation& operation, const Mnemonic& mnemonic) {
+  std::uint32_t used = kCodeField.mask();
+  for (const Field* field : mnemonic.arguments) used |= field->mask();
+  const std::uint32_t s = kSField.in(operation.word);
+  if ((operation.word & ~used) != 0 || ((s & kNumberBit) == 0 && s >= 2 * kUnsignedBit))
+    return Refusal::kStrayBits;
+  if (operation.opcode == Opcode::kLoop && operation.argument == 0) return Refusal::kEmptyLoop;
+  if (operation.opcode == Opcode::kJump && Condition{operation.argument} > Condition::kIfOverflow)
+    return Refusal::kUnknownCondition;
+  return Refusal::kNone;
+}
+
+Refusal check_operands(const Operation& operation, const Mnemonic& mnemonic) {
+  const Operand& s = operation.s;
+  const Operand& t = operation.t;
+  const bool moves = operation.opcode == Opcode::kMove;
+  const auto unsigned_accumulator = [](const Operand& each) {
+    return each.is_unsigned && each.kind == Kind::kAccumulator;
+  };
+  if ((takes(mnemonic, kSField) && s.kind == Kind::kAbsent) ||
+      (takes(mnemonic, kTField) && t.kind == Kind::kAbsent))
+    return Refusal::kNoSuchPlace;
+  if (unsigned_accumulator(s) || unsigned_accumulator(t) || (moves && t.is_unsigned))
+    return Refusal::kCannotBeUnsigned;
+  if (moves && t.kind == Kind::kAccumulator) return Refusal::kMoveToAccumulator;
+  if (s.kind == Kind::kMemory && t.kind == Kind::kMemory && s.index / 2 == t.index / 2)
+    return Refusal::kSameMemory;
+  return Refusal::kNone;
+}
+
+Refusal refuse(Datapath& /*datapath*/, const Operation& operation) { return operation.refusal; }
+
+}  // namespace
+
+Operation decode(std::uint32_t word) {
+  Operation operation{.handler = refuse, .word = word, .refusal = Refusal::kUnknownCode};
+  const Mnemonic* mnemonic = mnemonic_of(word);
+  if (mnemonic == nullptr) return operation;
+
+  operation.opcode = static_cast<Opcode>(mnemonic->code);
+  operation.accumulator = static_cast<std::uint8_t>(kAccumulatorField.in(word));
+  operation.argument = static_cast<std::uint8_t>(kTField.in(word));
+  operation.number = number_in(kSField.in(word));
+  if (takes(*mnemonic, kSField)) operation.s = operand_of(kSField.in(word));
+  if (takes(*mnemonic, kTField)) operation.t = operand_of(kTField.in(word));
+
+  operation.refusal = check_form(operation, *mnemonic);
+  if (operation.refusal == Refusal::kNone) operation.refusal = check_operands(operation, *mnemonic);
+  if (operation.refusal == Refusal::kNone) operation.handler = handler_for(operation);
+  return operation;
+}
+
+}  // namespace tandem::mac2424
