@@ -142,17 +142,20 @@ Json Simulation::result() {
 
   std::uint64_t area = 0;
   Json components = Json::object();
+  Json warnings = Json::object();
   for (const auto& component : chip_->components()) {
     Json counts = Json::object();
     for (const auto& [counter, count] : component->counts()) {
       counts.set(counter.name, Json::integer(count));
       if (counter.name == kAreaCounter) area += count;
     }
-    if (const auto warning = component->warning()) counts.set("warning", Json::string(*warning));
+    if (const auto warning = component->warning())
+      warnings.set(component->basename(), Json::string(*warning));
     if (!counts.children.empty()) components.set(component->basename(), std::move(counts));
   }
   result.set(kAreaCounter, Json::integer(area));
   result.set("components", std::move(components));
+  if (!warnings.children.empty()) result.set("warnings", std::move(warnings));
   Json& regions = result.set("regions", Json::object());
   for (const Region& region : regions_)
     regions.set(region.name, region.program->report_region(region.index));

@@ -2,33 +2,24 @@
 
 import operator
 import statistics
-import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 from rich.console import Console
 from rich.table import Table
 
+import dsp
 import mcs51
 import simulators
 import sweeps
 import tandem
-from sources import PROGRAMS, SOFTWARE, sources_of
+from sources import ROUNDS, compile_program
 from targets import TARGETS
 
-# Each is about 100 million ARM instructions.
-ROUNDS = {"binary_field": 50_000, "big_integer": 30_000, "aes": 20_000, "branch_heavy": 1_500}
 REPEATS = 3
-
-
-def compile_program(name, rounds, target, folder):
-    image = folder / f"{name}-{rounds}.elf"
-    sources = [PROGRAMS / target.start, *sources_of(name)]
-    flags = [*target.flags, "-O2", f"-DROUNDS={rounds}", f"-I{SOFTWARE}"]
-    subprocess.run([f"{target.binutils}gcc", *flags, *sources, "-o", image], check=True)
-    return image
 
 
 def compare(name, target, folder):
@@ -94,13 +85,13 @@ def core_checks():
     ]
 
 
-def sweep_checks():
-    table, checks = sweeps.measure(REPEATS)
+def checks_of(part):
+    table, checks = part.measure(REPEATS)
     Console(width=120).print(table, "")
     return checks
 
 
-PARTS = {"cores": core_checks, "sweeps": sweep_checks}
+PARTS = {"cores": core_checks, "dsp": partial(checks_of, dsp), "sweeps": partial(checks_of, sweeps)}
 
 
 def main():

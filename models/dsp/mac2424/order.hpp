@@ -22,8 +22,7 @@ struct Order {
 inline Order order_from_arm(std::uint32_t bits, std::uint32_t operand) {
   const std::uint32_t low = (bits & 0xF) | (bits >> 1 & 0x70);  // CRm and opcode 2.
   if ((bits & 0x0F00'0E10) == 0x0E00'0400) {                    // CDP on p4 or p5.
-    return Order::issue(low | (bits >> 1 & 0x80) | (bits & 0xF000) | (bits >> 8 & 0xF00) |
-                        (bits >> 4 & 0xF'0000));
+    return Order::issue(low | (bits >> 1 & 0x80) | (bits >> 4 & 0xF'FF00));
   }
   switch (bits & 0x0FFF'0F10) {  // MCR or MRC on p4, with opcode 1 and CRn.
     case 0x0E00'0410: return Order::put(low);

@@ -89,9 +89,8 @@ def warnings_in(result: dict[str, Any]) -> Iterator[str]:
                 f'warning: "{component["replaces"]}" was never called, so "{name}" did nothing; '
                 "its calls may have been inlined"
             )
-    for name, counts in result["components"].items():
-        if "warning" in counts:
-            yield f'warning: "{name}" {counts["warning"]}'
+    for name, text in result.get("warnings", {}).items():
+        yield f'warning: "{name}" {text}'
     for name, region in result["regions"].items():
         if result["stop"] == "halt" and region.get("unfinished"):
             yield (

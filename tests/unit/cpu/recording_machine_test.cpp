@@ -179,9 +179,13 @@ TEST(ArmRecordingMachine, CyclesComeInTheOrderOfTheTable) {
 TEST(ArmRecordingMachine, CyclesThatDependOnAValueFollowTheFetch) {
   EXPECT_EQ(record(a32(0xE0A10392, "umlal r0, r1, r2, r3")).cycles(), "S?");
   EXPECT_EQ(record(t16(0x4348, "muls r0, r1")).cycles(), "S?");
-  EXPECT_EQ(record(a32(0xEE000500, "cdp p5, 0, c0, c0, c0, 0")).cycles(), "S?");
-  EXPECT_EQ(record(a32(0xEE000510, "mcr p5, 0, r0, c0, c0, 0")).cycles(), "N?I");
-  EXPECT_EQ(record(a32(0xEE100510, "mrc p5, 0, r0, c0, c0, 0")).cycles(), "S?II");
+}
+
+// The port adds what a coprocessor stalls, which timing_test.cpp checks.
+TEST(ArmRecordingMachine, CoprocessorInstructionsStateTheCoresOwnCycles) {
+  EXPECT_EQ(record(a32(0xEE000500, "cdp p5, 0, c0, c0, c0, 0")).cycles(), "S");
+  EXPECT_EQ(record(a32(0xEE000510, "mcr p5, 0, r0, c0, c0, 0")).cycles(), "NI");
+  EXPECT_EQ(record(a32(0xEE100510, "mrc p5, 0, r0, c0, c0, 0")).cycles(), "SII");
 }
 
 TEST(Mcs51RecordingMachine, EveryOpcodeFetchesFirstAndGoesOverTheBusLast) {
