@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <limits>
 
 #include "models/dsp/mac2424/operation.hpp"
 
@@ -18,10 +19,13 @@ Operand operand_of(std::uint32_t field) {
   const std::uint32_t place = field & ~kUnsignedBit;
   Operand operand{.kind = kind_of(place),
                   .index = static_cast<std::uint8_t>(place),
-                  .is_unsigned = place != field};
+                  .sign_bits = static_cast<std::int8_t>(place == field ? -1 : 0)};
   if (operand.kind == Kind::kMemory) {
-    operand.index = static_cast<std::uint8_t>((place - kMemories) / 4);
-    operand.advance = static_cast<Advance>(place % 4);
+    const std::uint32_t pointer = (place - kMemories) / kPlacesOfPointer;
+    const std::array<std::uint32_t, kPlacesOfPointer> steps{kStepOfNone, kStepUp, kStepDown,
+                                                            kSteps + pointer};
+    operand.index = static_cast<std::uint8_t>(pointer);
+    operand.step = static_cast<std::uint8_t>(steps.at(place % kPlacesOfPointer));
   }
   return operand;
 }
@@ -47,12 +51,12 @@ Refusal check_operands(const Operation& operation, const Mnemonic& mnemonic) {
   const Operand& t = operation.t;
   const bool moves = operation.opcode == Opcode::kMove;
   const auto unsigned_accumulator = [](const Operand& each) {
-    return each.is_unsigned && each.kind == Kind::kAccumulator;
+    return each.is_unsigned() && each.kind == Kind::kAccumulator;
   };
   if ((takes(mnemonic, kSField) && s.kind == Kind::kAbsent) ||
       (takes(mnemonic, kTField) && t.kind == Kind::kAbsent))
     return Refusal::kNoSuchPlace;
-  if (unsigned_accumulator(s) || unsigned_accumulator(t) || (moves && t.is_unsigned))
+  if (unsigned_accumulator(s) || unsigned_accumulator(t) || (moves && t.is_unsigned()))
     return Refusal::kCannotBeUnsigned;
   if (moves && t.kind == Kind::kAccumulator) return Refusal::kMoveToAccumulator;
   if (s.kind == Kind::kMemory && t.kind == Kind::kMemory && s.index / 2 == t.index / 2)
@@ -62,10 +66,22 @@ Refusal check_operands(const Operation& operation, const Mnemonic& mnemonic) {
 
 Refusal refuse(Datapath& /*datapath*/, const Operation& operation) { return operation.refusal; }
 
+void refuse_at_one_width(Operation& operation) {
+  const bool long_number = operation.s.kind == Kind::kNumber &&
+                           (operation.number < std::numeric_limits<std::int16_t>::min() ||
+                            operation.number > std::numeric_limits<std::uint16_t>::max());
+  if (long_number)
+    operation.handlers[1] = [](Datapath&, const Operation&) { return Refusal::kNumberTooWide; };
+  if (multiplies(operation.opcode) && (operation.s.is_unsigned() || operation.t.is_unsigned()))
+    operation.handlers[0] = [](Datapath&, const Operation&) {
+      return Refusal::kUnsignedWideFactor;
+    };
+}
+
 }  // namespace
 
 Operation decode(std::uint32_t word) {
-  Operation operation{.handler = refuse, .word = word, .refusal = Refusal::kUnknownCode};
+  Operation operation{.handlers = {refuse, refuse}, .word = word, .refusal = Refusal::kUnknownCode};
   const Mnemonic* mnemonic = mnemonic_of(word);
   if (mnemonic == nullptr) return operation;
 
@@ -78,7 +94,9 @@ Operation decode(std::uint32_t word) {
 
   operation.refusal = check_form(operation, *mnemonic);
   if (operation.refusal == Refusal::kNone) operation.refusal = check_operands(operation, *mnemonic);
-  if (operation.refusal == Refusal::kNone) operation.handler = handler_for(operation);
+  if (operation.refusal != Refusal::kNone) return operation;
+  operation.handlers = handlers_for(operation);
+  refuse_at_one_width(operation);
   return operation;
 }
 

@@ -47,8 +47,8 @@ enum Place : std::uint8_t {
   kPlaceCount = 48
 };
 constexpr unsigned kPointerCount = 4;
-/// What a pointer does after an access. Each pointer has a place for each.
-enum class Advance : std::uint8_t { kStay, kUp, kDown, kByStep };
+/// Each pointer has a place for each thing that it can do after an access.
+constexpr unsigned kPlacesOfPointer = 4;
 
 constexpr std::uint32_t kUnsignedBit = 1 << 6;
 /// In the field `s`, above a signed number.
@@ -79,6 +79,10 @@ inline const Field kTField{"t", kTShift, 7, ""};
 inline const Field kSField{"s", kSShift, 19, ""};
 inline const Field kLengthField{"length", kTShift, 7, ""};
 inline const Field kConditionField{"condition", kTShift, 7, ""};
+
+constexpr bool multiplies(Opcode opcode) {
+  return opcode >= Opcode::kMul && opcode <= Opcode::kMsu;
+}
 
 constexpr std::uint32_t move_instruction(std::uint32_t t, std::uint32_t s) {
   return static_cast<std::uint32_t>(Opcode::kMove) | t << kTShift | s << kSShift;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 
 #include "models/dsp/mac2424/datapath.hpp"
@@ -22,8 +23,12 @@ struct Operand {
   Kind kind = Kind::kAbsent;
   /// The pointer for kMemory, and else the place.
   std::uint8_t index = 0;
-  Advance advance = Advance::kStay;
-  bool is_unsigned = false;
+  /// For kMemory, the cell that holds its step.
+  std::uint8_t step = kStepOfNone;
+  /// What a sign may fill: all bits, or none if it is unsigned.
+  std::int8_t sign_bits = -1;
+
+  bool is_unsigned() const { return sign_bits == 0; }
 };
 
 /// A decoded instruction.
@@ -31,7 +36,8 @@ struct Operation {
   /// Does the datapath's share of it, or refuses and changes nothing.
   using Handler = Refusal (*)(Datapath&, const Operation&);
 
-  Handler handler = nullptr;
+  /// For 24 and for 16 bits.
+  std::array<Handler, 2> handlers{};
   std::uint32_t word = 0;
   std::int32_t number = 0;
   Operand s{};
@@ -40,10 +46,12 @@ struct Operation {
   std::uint8_t accumulator = 0;
   /// A loop's length, or a jump's condition.
   std::uint8_t argument = 0;
-  /// What is wrong with it in any state. Its handler then only says so.
+  /// What is wrong with it in any state. Its handlers then only say so.
   Refusal refusal = Refusal::kNone;
 
-  Refusal run(Datapath& datapath) const { return handler(datapath, *this); }
+  Refusal run(Datapath& datapath) const {
+    return handlers[datapath.registers.has(kNarrow) ? 1 : 0](datapath, *this);
+  }
   /// It is the sequencer's business.
   bool steers() const { return opcode >= Opcode::kLoop; }
 };
@@ -51,6 +59,6 @@ struct Operation {
 Operation decode(std::uint32_t word);
 
 /// For an operation that `decode` has found in order.
-Operation::Handler handler_for(const Operation& operation);
+std::array<Operation::Handler, 2> handlers_for(const Operation& operation);
 
 }  // namespace tandem::mac2424

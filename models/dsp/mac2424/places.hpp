@@ -5,7 +5,7 @@
 
 #include "models/dsp/mac2424/operation.hpp"
 
-/// How each kind of place is checked, read and written.
+/// How each kind of place is read and written, at a width that the compiler knows.
 namespace tandem::mac2424 {
 
 constexpr unsigned kControlBits = 16;
@@ -17,8 +17,8 @@ constexpr std::int64_t limited(Number value, unsigned bits) {
   return static_cast<std::int64_t>(std::clamp(value, -most - 1, most));
 }
 
-constexpr std::int64_t extended(std::int64_t value, unsigned bits, bool is_unsigned) {
-  return is_unsigned ? value & ((std::int64_t{1} << bits) - 1) : wrapped(value, bits);
+constexpr std::int64_t extended(std::int64_t value, unsigned bits, const Operand& operand) {
+  return wrapped(value, bits) & (operand.sign_bits | ((std::int64_t{1} << bits) - 1));
 }
 
 /// Where AL, AH, AG or one of B's lies in its accumulator.
@@ -26,77 +26,90 @@ struct Part {
   unsigned low_bit;
   unsigned bits;
 
-  Part(const Registers& registers, unsigned place)
-      : low_bit((place - kLowWords) / 2 * registers.word_bits),
-        bits(std::min<unsigned>(registers.word_bits, registers.accumulator_bits - low_bit)) {}
+  constexpr Part(Width width, unsigned place)
+      : low_bit((place - kLowWords) / 2 * width.word),
+        bits(std::min(width.word, width.accumulator - low_bit)) {}
 };
 
-/// Makes the word that a pointer names exist, unless the pointer is bad.
-bool provide(Datapath& datapath, unsigned pointer);
-void advance_in_ring(Registers& registers, unsigned pointer, std::int32_t step);
-
-/// The word in memory, or null if the pointer is bad.
-inline std::uint32_t* locate(Datapath& datapath, unsigned pointer) {
-  std::vector<std::uint32_t>& memory = datapath.memory_of(pointer);
-  const std::uint32_t address = datapath.registers.pointer(pointer);
-  const bool plain = address < memory.size() && datapath.registers.modulo(pointer) == 0;
-  return plain || provide(datapath, pointer) ? &memory[address] : nullptr;
-}
-
-template <Kind kKind>
-void advance(Registers& registers, const Operand& operand) {
-  if constexpr (kKind == Kind::kMemory) {
-    const std::int32_t step =
-        operand.advance == Advance::kByStep
-            ? static_cast<std::int16_t>(registers.cells[kSteps + operand.index])
-            : static_cast<int>(operand.advance == Advance::kUp) -
-                  static_cast<int>(operand.advance == Advance::kDown);
-    if (registers.modulo(operand.index) != 0) [[unlikely]]
-      return advance_in_ring(registers, operand.index, step);
-    std::uint32_t& pointer = registers.cells[kPointers + operand.index];
-    pointer = static_cast<std::uint16_t>(pointer + static_cast<std::uint32_t>(step));
+/// One access to a place. Nothing changes until `advance`.
+template <Width kWidth, Kind kKind>
+class Access {
+ public:
+  Access(Datapath& datapath, const Operand& operand)
+      : datapath_(datapath), operand_(operand), index_(operand.index) {
+    if constexpr (kKind == Kind::kMemory) {
+      address_ = registers_.pointer(index_);
+      next_ = address_ + registers_.cells[operand.step];
+    }
   }
-}
 
-/// `cell` is what `locate` gave, for a place in memory.
-template <Kind kKind>
-std::int64_t read_word(Registers& registers, const Operand& operand, const std::uint32_t* cell) {
-  const std::int64_t accumulator = registers.accumulators[operand.index % 2];
-  if constexpr (kKind == Kind::kAccumulator) {
-    const std::int64_t exact = accumulator >> registers.word_shift;
-    const std::int64_t word = wrapped(exact, registers.word_bits);
-    if (word == exact || !registers.has(kSaturate)) return word;
-    registers.cells[kFlags] |= kOverflow;
-    return limited(exact, registers.word_bits);
-  } else if constexpr (kKind == Kind::kPart) {
-    const Part part(registers, operand.index);
-    return extended(accumulator >> part.low_bit, part.bits, operand.is_unsigned);
-  } else {
-    return extended(kKind == Kind::kMemory ? *cell : registers.cells[operand.index],
-                    kKind == Kind::kControl ? kControlBits : registers.word_bits,
-                    operand.is_unsigned);
+  /// If not, the instruction needs `run_carefully`.
+  bool is_plain() const {
+    if constexpr (kKind != Kind::kMemory) return true;
+    const Window& window = registers_.windows[index_];
+    return next_ - window.first < window.size;
   }
-}
 
-template <Kind kKind>
-void write_word(Registers& registers, const Operand& operand, std::uint32_t* cell,
-                std::int64_t value) {
-  constexpr std::uint32_t kModeAndFlagBits = 0xF;
-  const auto bits = static_cast<std::uint32_t>(value);
-  if constexpr (kKind == Kind::kPart) {
-    const Part part(registers, operand.index);
-    const std::int64_t mask = ((std::int64_t{1} << part.bits) - 1) << part.low_bit;
-    std::int64_t& accumulator = registers.accumulators[operand.index % 2];
-    accumulator =
-        wrapped((accumulator & ~mask) | (value << part.low_bit & mask), registers.accumulator_bits);
-  } else if constexpr (kKind == Kind::kControl) {
-    if (operand.index == kMode) return registers.set_mode(bits & kModeAndFlagBits);
-    registers.cells[operand.index] =
-        operand.index == kFlags ? bits & kModeAndFlagBits : static_cast<std::uint16_t>(bits);
-  } else {
-    // No read looks above bit 23, except that of the host, which gets the number's sign from there.
-    (kKind == Kind::kMemory ? *cell : registers.cells[operand.index]) = bits;
+  void advance() const {
+    if constexpr (kKind == Kind::kMemory) registers_.cells[kPointers + index_] = next_;
   }
-}
+
+  std::int64_t read() const {
+    if constexpr (kKind == Kind::kAccumulator) {
+      const std::int64_t exact = accumulator() >> (registers_.has(kFractional) ? kWidth.word : 0);
+      const std::int64_t word = wrapped(exact, kWidth.word);
+      if (word == exact || !registers_.has(kSaturate)) return word;
+      registers_.cells[kFlags] |= kOverflow;
+      return limited(exact, kWidth.word);
+    } else if constexpr (kKind == Kind::kPart) {
+      const Part part(kWidth, index_);
+      return extended(accumulator() >> part.low_bit, part.bits, operand_);
+    } else if constexpr (kKind == Kind::kControl) {
+      return extended(index_ == kFlags ? registers_.flags() : cell(), kControlBits, operand_);
+    } else {
+      return extended(cell(), kWidth.word, operand_);
+    }
+  }
+
+  void write(std::int64_t value) const {
+    if constexpr (kKind == Kind::kPart) {
+      const Part part(kWidth, index_);
+      const std::int64_t mask = ((std::int64_t{1} << part.bits) - 1) << part.low_bit;
+      accumulator() =
+          wrapped((accumulator() & ~mask) | (value << part.low_bit & mask), kWidth.accumulator);
+    } else if constexpr (kKind == Kind::kControl) {
+      write_control(static_cast<std::uint16_t>(value));
+    } else {
+      // No read looks above bit 23, except the host's, which gets the number's sign from there.
+      cell() = static_cast<std::uint32_t>(value);
+    }
+  }
+
+ private:
+  std::int64_t& accumulator() const { return registers_.accumulators[index_ % 2]; }
+  std::uint32_t& cell() const {
+    return kKind == Kind::kMemory ? datapath_.memory[address_][index_ / 2]
+                                  : registers_.cells[index_];
+  }
+
+  void write_control(std::uint16_t value) const {
+    constexpr std::uint32_t kModeAndFlagBits = 0xF;
+    if (index_ == kMode) return registers_.set_mode(value & kModeAndFlagBits);
+    if (index_ == kFlags) return registers_.set_flags(value & kModeAndFlagBits);
+    if (index_ >= kSteps && index_ < kModulos) {
+      cell() = static_cast<std::uint32_t>(wrapped(value, kControlBits));
+    } else {
+      cell() = value;
+      datapath_.open_window(index_ % kPointerCount);
+    }
+  }
+
+  Datapath& datapath_;
+  Registers& registers_ = datapath_.registers;
+  const Operand& operand_;
+  unsigned index_;
+  std::uint32_t address_ = 0;
+  std::uint32_t next_ = 0;
+};
 
 }  // namespace tandem::mac2424

@@ -1,6 +1,5 @@
-// What each instruction does to the datapath, compiled for each pair of kinds of places.
+// What each instruction does to the datapath, compiled for each width and pair of kinds of places.
 #include <cstdlib>
-#include <limits>
 #include <type_traits>
 
 #include "models/dsp/mac2424/places.hpp"
@@ -12,26 +11,19 @@ using enum Opcode;
 /// Holds an accumulator that is shifted left by all that matters.
 using Wide = __int128_t;
 
-constexpr bool multiplies(Opcode opcode) { return opcode >= kMul && opcode <= kMsu; }
 constexpr bool takes_whole_accumulators(Opcode opcode) {
   return (opcode >= kLoad && opcode <= kCompare) || opcode == kDivide;
 }
 
-void set_flags(Registers& registers, std::int64_t result) {
-  registers.cells[kFlags] = (registers.cells[kFlags] & kOverflow) | (result == 0 ? kZero : 0) |
-                            (result < 0 ? kNegative : 0) |
-                            (wrapped(result, 2U * registers.word_bits) != result ? kGuard : 0);
-}
-
-template <class Number>
+template <Width kWidth, class Number>
 void settle(Registers& registers, std::int64_t& accumulator, Number exact) {
-  std::int64_t result = wrapped(static_cast<std::int64_t>(exact), registers.accumulator_bits);
+  std::int64_t result = wrapped(static_cast<std::int64_t>(exact), kWidth.accumulator);
   if (result != exact) [[unlikely]] {
     registers.cells[kFlags] |= kOverflow;
-    if (registers.has(kSaturate)) result = limited(exact, registers.accumulator_bits);
+    if (registers.has(kSaturate)) result = limited(exact, kWidth.accumulator);
   }
   accumulator = result;
-  set_flags(registers, result);
+  registers.set_result(result);
 }
 
 Wide shifted(std::int64_t value, std::int64_t places) {
@@ -41,7 +33,7 @@ Wide shifted(std::int64_t value, std::int64_t places) {
 }
 
 std::int64_t rounded(const Registers& registers, std::int64_t value) {
-  const std::int64_t unit = std::int64_t{1} << registers.word_bits;
+  const std::int64_t unit = std::int64_t{1} << registers.width().word;
   const bool down_to_even = registers.has(kConvergent) && (value & (2 * unit - 1)) == unit / 2;
   return (value + (down_to_even ? 0 : unit / 2)) & -unit;
 }
@@ -59,74 +51,92 @@ auto exact_result(Registers& registers, std::int64_t accumulator, std::int64_t s
   if constexpr (kOpcode == kAbs) return std::abs(accumulator);
   if constexpr (kOpcode == kRound) return rounded(registers, accumulator);
   if constexpr (kOpcode == kLimit) {
-    const std::int64_t result = limited(accumulator, 2U * registers.word_bits);
+    const std::int64_t result = limited(accumulator, 2 * registers.width().word);
     if (result != accumulator) registers.cells[kFlags] |= kOverflow;
     return result;
   }
 }
 
-template <Opcode kOpcode, Kind kS>
-Refusal check_mode(const Registers& registers, const Operation& operation) {
-  if (registers.has(kNarrow)) {
-    const bool fits = operation.number >= std::numeric_limits<std::int16_t>::min() &&
-                      operation.number <= std::numeric_limits<std::uint16_t>::max();
-    return kS != Kind::kNumber || fits ? Refusal::kNone : Refusal::kNumberTooWide;
-  }
-  return multiplies(kOpcode) && (operation.s.is_unsigned || operation.t.is_unsigned)
-             ? Refusal::kUnsignedWideFactor
-             : Refusal::kNone;
-}
-
-template <Opcode kOpcode, Kind kS>
-std::int64_t read_source(Registers& registers, const Operation& operation,
-                         const std::uint32_t* cell) {
+template <Width kWidth, Opcode kOpcode, Kind kS>
+std::int64_t read_source(const Registers& registers, const Operation& operation,
+                         const Access<kWidth, kS>& source) {
   if constexpr (kS == Kind::kAbsent) {
     return 0;
   } else if constexpr (kS == Kind::kAccumulator && takes_whole_accumulators(kOpcode)) {
     return registers.accumulators[operation.s.index];
   } else {
-    const std::int64_t word =
-        kS == Kind::kNumber ? operation.number : read_word<kS>(registers, operation.s, cell);
-    if constexpr (kOpcode == kDivide) return word << (registers.word_bits - 1);
-    return takes_whole_accumulators(kOpcode) ? word << registers.word_shift : word;
+    const std::int64_t word = kS == Kind::kNumber ? operation.number : source.read();
+    if constexpr (kOpcode == kDivide) return word << (kWidth.word - 1);
+    return takes_whole_accumulators(kOpcode) && registers.has(kFractional) ? word << kWidth.word
+                                                                           : word;
   }
 }
 
-template <Opcode kOpcode, Kind kS, Kind kT>
+/// For a pointer that leaves its window: gives it the step that takes it where it really goes, and
+/// a window there, and runs the instruction so.
+[[gnu::noinline]] Refusal run_carefully(Datapath& datapath, const Operation& given) {
+  Operation operation = given;
+  const auto each_pointer = [&operation](auto visit) {
+    for (Operand* operand : {&operation.s, &operation.t}) {
+      if (operand->kind == Kind::kMemory) visit(*operand, operand->index);
+    }
+  };
+  bool well = true;
+  each_pointer([&](Operand&, unsigned pointer) { well = well && datapath.points_well(pointer); });
+  if (!well) return Refusal::kBadPointer;
+
+  Registers& registers = datapath.registers;
+  each_pointer([&](Operand& operand, unsigned pointer) {
+    const std::uint32_t next =
+        datapath.moved(pointer, static_cast<std::int32_t>(registers.cells[operand.step]));
+    datapath.provide(pointer);
+    operand.step = static_cast<std::uint8_t>(kCarefulSteps + pointer);
+    registers.cells[operand.step] = next - registers.pointer(pointer);
+    registers.windows[pointer] = {.first = next, .size = 1};
+  });
+  const Refusal refusal = operation.run(datapath);
+  each_pointer([&](Operand&, unsigned pointer) { datapath.open_window(pointer); });
+  return refusal;
+}
+
+template <Width kWidth, Opcode kOpcode, Kind kS, Kind kT>
 [[gnu::flatten]] Refusal perform(Datapath& datapath, const Operation& operation) {
   Registers& registers = datapath.registers;
-  if (const Refusal refusal = check_mode<kOpcode, kS>(registers, operation);
-      refusal != Refusal::kNone)
-    return refusal;
-  const std::uint32_t* s_cell = kS == Kind::kMemory ? locate(datapath, operation.s.index) : nullptr;
-  std::uint32_t* t_cell = kT == Kind::kMemory ? locate(datapath, operation.t.index) : nullptr;
-  if ((kS == Kind::kMemory && s_cell == nullptr) || (kT == Kind::kMemory && t_cell == nullptr))
-    return Refusal::kBadPointer;
+  const Access<kWidth, kS> s(datapath, operation.s);
+  const Access<kWidth, kT> t(datapath, operation.t);
+  if (!s.is_plain() || !t.is_plain()) [[unlikely]]
+    return run_carefully(datapath, operation);
 
-  std::int64_t value = read_source<kOpcode, kS>(registers, operation, s_cell);
+  std::int64_t value = read_source<kWidth, kOpcode>(registers, operation, s);
   if constexpr (multiplies(kOpcode)) {
-    value *= read_word<kT>(registers, operation.t, t_cell);
+    value *= t.read();
     if (registers.has(kFractional)) value *= 2;
   }
-  advance<kS>(registers, operation.s);
-  advance<kT>(registers, operation.t);
+  s.advance();
+  t.advance();
 
   std::int64_t& accumulator = registers.accumulators[operation.accumulator];
   if constexpr (kOpcode == kMove) {
-    write_word<kT>(registers, operation.t, t_cell, value);
+    t.write(value);
   } else if constexpr (kOpcode == kCompare) {
-    set_flags(registers, accumulator - value);
+    registers.set_result(accumulator - value);
   } else if constexpr (kOpcode == kCall) {
     registers.operand = static_cast<std::int32_t>(value);
   } else if constexpr (kOpcode != kNop) {
-    settle(registers, accumulator, exact_result<kOpcode>(registers, accumulator, value));
+    settle<kWidth>(registers, accumulator, exact_result<kOpcode>(registers, accumulator, value));
   }
   return Refusal::kNone;
 }
 
+using Handlers = std::array<Operation::Handler, 2>;
+
+template <Opcode kOpcode, Kind kS = Kind::kAbsent, Kind kT = Kind::kAbsent>
+constexpr Handlers kHandlers{perform<kWide, kOpcode, kS, kT>,
+                             perform<kNarrowWidth, kOpcode, kS, kT>};
+
 /// Calls `choose` with `kind` as a constant.
 template <class Choose>
-Operation::Handler with_place(Kind kind, Choose choose) {
+Handlers with_place(Kind kind, Choose choose) {
   switch (kind) {
     case Kind::kAccumulator: return choose(std::integral_constant<Kind, Kind::kAccumulator>{});
     case Kind::kPart: return choose(std::integral_constant<Kind, Kind::kPart>{});
@@ -137,22 +147,19 @@ Operation::Handler with_place(Kind kind, Choose choose) {
 }
 
 template <Opcode kOpcode, Kind kT = Kind::kAbsent>
-Operation::Handler with_s(const Operation& operation) {
-  if (operation.s.kind == Kind::kNumber) return perform<kOpcode, Kind::kNumber, kT>;
-  return with_place(operation.s.kind, [](auto s) { return &perform<kOpcode, s.value, kT>; });
+Handlers with_s(const Operation& operation) {
+  if (operation.s.kind == Kind::kNumber) return kHandlers<kOpcode, Kind::kNumber, kT>;
+  return with_place(operation.s.kind, [](auto s) { return kHandlers<kOpcode, s.value, kT>; });
 }
 
 template <Opcode kOpcode>
-Operation::Handler with_both(const Operation& operation) {
+Handlers with_both(const Operation& operation) {
   return with_place(operation.t.kind, [&](auto t) { return with_s<kOpcode, t.value>(operation); });
 }
 
-template <Opcode kOpcode>
-constexpr Operation::Handler kAlone = perform<kOpcode, Kind::kAbsent, Kind::kAbsent>;
-
 }  // namespace
 
-Operation::Handler handler_for(const Operation& operation) {
+Handlers handlers_for(const Operation& operation) {
   switch (operation.opcode) {
     case kMove: return with_both<kMove>(operation);
     case kLoad: return with_s<kLoad>(operation);
@@ -164,15 +171,15 @@ Operation::Handler handler_for(const Operation& operation) {
     case kMsu: return with_both<kMsu>(operation);
     case kShift: return with_s<kShift>(operation);
     case kDivide: return with_s<kDivide>(operation);
-    case kNegate: return kAlone<kNegate>;
-    case kAbs: return kAlone<kAbs>;
-    case kRound: return kAlone<kRound>;
-    case kLimit: return kAlone<kLimit>;
+    case kNegate: return kHandlers<kNegate>;
+    case kAbs: return kHandlers<kAbs>;
+    case kRound: return kHandlers<kRound>;
+    case kLimit: return kHandlers<kLimit>;
     // To the datapath these three are one: it reads the word for the sequencer.
     case kLoop:
     case kJump:
     case kCall: return with_s<kCall>(operation);
-    default: return kAlone<kNop>;
+    default: return kHandlers<kNop>;
   }
 }
 
