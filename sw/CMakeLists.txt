@@ -43,3 +43,10 @@ tandem_firmware(${images}/ecdsa-parallel-8051.ihx parallel-ecdsa-8051 ${ecdsa_80
   crypto/mcs51/gf163_multiply.s crypto/mcs51/gf163_reduce.s crypto/mcs51/gf163_square.s
   crypto/mcs51/modn.s crypto/mcs51/modn_invert.s crypto/mcs51/modn_multiply.s
   crypto/mcs51/workspace.s)
+
+set(oef65371 curve.c field.c host.c invert.c point.c)
+list(TRANSFORM oef65371 PREPEND crypto/oef65371/)
+list(APPEND oef65371 apps/mac2424-oef/main.c crypto/u192.c)
+tandem_firmware(${images}/mac2424-oef-host.elf mac2424-oef-host ${oef65371})
+tandem_firmware(${images}/mac2424-oef.elf mac2424-oef ${oef65371}
+  crypto/oef65371/unit_bus.c crypto/oef65371/unit_port.c crypto/oef65371/unit_stored.c)

@@ -49,7 +49,7 @@ def test_every_figure_of_every_study_is_ok(cli):
     fields = {"study", "figure", "unit", "published", "measured", "basis", "tolerance", "note"}
     for row in ended.json["rows"]:
         assert row.pop("ok") is True
-        assert set(row) == fields
+        assert set(row) == fields | {"above"}
 
 
 def test_the_page_of_results_is_current():
@@ -118,6 +118,16 @@ def test_a_tolerance_holds_both_ways_and_firmware_may_be_any_faster(published, t
 def test_only_firmware_may_go_without_a_tolerance():
     with pytest.raises(ValueError, match="needs a tolerance"):
         Figure("x", "ms", 2, 1, "calibrated")
+
+
+def test_a_figure_that_nobody_published_needs_a_bound_of_its_own():
+    def gain(measured, **bound):
+        return Figure("gain", "times", None, measured, "firmware", **bound)
+
+    assert [gain(each, above=1).ok for each in (0.5, 1, 1.5)] == [False, False, True]
+    assert _page.complaint(gain(0.5, above=1)) == "gain is off: 0.5 times is not above 1"
+    with pytest.raises(ValueError, match="either a published figure or `above`"):
+        gain(2)
 
 
 def test_a_failed_run_is_never_measured():

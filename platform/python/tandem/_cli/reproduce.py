@@ -22,12 +22,7 @@ def _reproduce(options: argparse.Namespace) -> Outcome:
     studies = reproduce(options.studies)
     figures = [(study.name, each) for study in studies for each in study.figures]
     rows = [{"study": name, **asdict(each), "ok": each.ok} for name, each in figures]
-    failures = [
-        f"{name}: {each.figure} is off: {_page.number(each.measured)} {each.unit} against "
-        f"{_page.number(each.published)} (tolerance: {_page.tolerance(each)})"
-        for name, each in figures
-        if not each.ok
-    ]
+    failures = [f"{name}: {_page.complaint(each)}" for name, each in figures if not each.ok]
 
     def show() -> None:
         for study in studies:

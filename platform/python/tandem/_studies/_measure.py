@@ -24,3 +24,9 @@ def mean_ms(results: Iterable[Result], region: str) -> float:
     """The mean time of one call."""
     spans = [result.regions[region] for result in results]
     return 1000 * fmean(span.time_s / span.count for span in spans)
+
+
+def mean_cycles(results: Iterable[Result], region: str) -> float:
+    """The mean cycles of one call."""
+    spans = [result.regions[region] for result in results]
+    return fmean(span.cycles / span.count for span in spans)

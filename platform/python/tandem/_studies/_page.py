@@ -7,16 +7,27 @@ HEADERS = ("figure", "unit", "published", "ours", "basis", "tolerance", "ok", "n
 NUMBERS = ("published", "ours")
 
 
-def number(value: float) -> str:
+def number(value: float | None) -> str:
+    if value is None:
+        return "none"
     if abs(value) >= 1000:
         return f"{value:,.0f}"
     return f"{value:.4g}"
 
 
 def tolerance(figure: Figure) -> str:
+    if figure.above is not None:
+        return f"above {number(figure.above)}"
     if figure.tolerance is None:
         return "no slower"
     return f"{100 * figure.tolerance:g}%" if figure.tolerance else "exact"
+
+
+def complaint(figure: Figure) -> str:
+    ours = f"{figure.figure} is off: {number(figure.measured)} {figure.unit}"
+    if figure.published is None:
+        return f"{ours} is not {tolerance(figure)}"
+    return f"{ours} against {number(figure.published)} (tolerance: {tolerance(figure)})"
 
 
 def table(study: Study) -> tuple[list[tuple[str, ...]], list[str]]:
@@ -53,8 +64,9 @@ def markdown() -> str:
         "| cited | is taken from the source |",
         "",
         "`--json` gives `rows`, each with `study`, `figure`, `unit`, `published`, `measured`,",
-        "`basis`, `tolerance`, `note` and `ok`. The tolerance is a fraction of the published",
-        "figure, either way, or `null` for no slower.",
+        "`basis`, `tolerance`, `note`, `above` and `ok`. The tolerance is a fraction of the",
+        "published figure, either way, or `null` for no slower. Where nothing is published,",
+        "`published` is `null`, and ours must exceed `above`.",
         "",
         "A study is one file in [`_studies`](../platform/python/tandem/_studies/__init__.py).",
     ]
