@@ -3,7 +3,6 @@
 import functools
 import itertools
 import random
-import re
 import shlex
 from array import array
 
@@ -195,7 +194,8 @@ def test_the_study_has_both_tables_and_meets_them():
 
 
 def test_the_manuals_sweep_ranks_the_ways(cli):
-    _, *arguments = shlex.split(re.sub(r"\\\n", "", example("docs/mac2424-oef.md", "sh", 1)))
+    _, *arguments = shlex.split(example("docs/mac2424-oef.md", "sh", 1).replace("\\\n", ""))
     ended = cli(*arguments, "--jobs", "1")
     assert ended.status == 0
-    assert all(way in ended.out for way in WAYS)
+    rows = [line.split() for line in ended.out.splitlines() if " multiplication " in line]
+    assert [row[0] for row in sorted(rows, key=lambda row: float(row[3]))] == WAYS

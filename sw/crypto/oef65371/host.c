@@ -1,4 +1,10 @@
 // The field routines in C, by the same methods as the unit's.
+
+// Scheduling makes a product's operands spill from the registers, which costs it a tenth more.
+#ifndef __clang__
+#pragma GCC optimize("no-schedule-insns")
+#endif
+
 #include <string.h>
 
 #include "crypto/oef65371/specialize.h"
