@@ -39,7 +39,10 @@ INLINED uint32_t reduce(oef_reduction by, uint64_t sum) {
 }
 
 // Two coefficients' product fits in 32 bits, so it needs only the multiplier's low word.
-INLINED uint64_t product(uint32_t a, uint32_t b) { return (uint32_t)(a * b); }
+INLINED uint64_t product(uint32_t a, uint32_t b) {
+  const uint32_t low = a * b;
+  return low;
+}
 
 // A local copy can stay in registers.
 INLINED void fetch(uint32_t* coefficients, oef a) {

@@ -1,5 +1,6 @@
 // The host issues each instruction over its coprocessor port, as CalmRISC does.
 #define ISSUE(instruction) dsp_port_issue(instruction)
+// NOLINTNEXTLINE(bugprone-macro-parentheses): i is declared here.
 #define EACH(i, count) STRAIGHT for (int i = 0; (i) < (count); (i)++)
 #define PUT(place, value) dsp_port_put(place, value)
 #define GET(place) dsp_port_get(place)

@@ -9,6 +9,7 @@ static __attribute__((noinline)) void append(uint32_t instruction) {
 }
 
 #define ISSUE(instruction) append(instruction)
+// NOLINTNEXTLINE(bugprone-macro-parentheses): i is declared here.
 #define EACH(i, count) for (int i = 0; (i) < (count); (i)++)
 
 #include "crypto/oef65371/unit_sequences.h"
