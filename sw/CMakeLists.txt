@@ -43,3 +43,5 @@ tandem_firmware(${images}/ecdsa-parallel-8051.ihx parallel-ecdsa-8051 ${ecdsa_80
   crypto/mcs51/gf163_multiply.s crypto/mcs51/gf163_reduce.s crypto/mcs51/gf163_square.s
   crypto/mcs51/modn.s crypto/mcs51/modn_invert.s crypto/mcs51/modn_multiply.s
   crypto/mcs51/workspace.s)
+
+include(apps/oef-8051/firmware.cmake)

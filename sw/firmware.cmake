@@ -1,4 +1,5 @@
-# tandem_firmware(IMAGE CONFIG [CORE NAME] SOURCE...) builds firmware as users do, with `tandem build`.
+# tandem_firmware(IMAGE CONFIG [CORE NAME] SOURCE... [FLAGS FLAG...]) builds firmware as users do,
+# with `tandem build`.
 
 set(python_environment PYTHONPATH=${PROJECT_BINARY_DIR}/python PYTHONDONTWRITEBYTECODE=1)
 if(TANDEM_SANITIZE)
@@ -10,7 +11,7 @@ file(GLOB_RECURSE firmware_inputs CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/sw/*
   ${PROJECT_SOURCE_DIR}/configs/*.json ${PROJECT_SOURCE_DIR}/platform/python/tandem/*.py)
 
 function(tandem_firmware image config)
-  cmake_parse_arguments(given "" CORE "" ${ARGN})
+  cmake_parse_arguments(given "" CORE FLAGS ${ARGN})
   set(sources ${given_UNPARSED_ARGUMENTS})
   cmake_path(GET image STEM name)
   cmake_path(GET image FILENAME file)
@@ -22,7 +23,7 @@ function(tandem_firmware image config)
     COMMAND ${CMAKE_COMMAND} -E env ${python_environment}
       ${Python_EXECUTABLE} -m tandem build ${config} ${sources} -o ${image}
       $<$<BOOL:${given_CORE}>:--core=${given_CORE}>
-      -- -Wextra $<$<BOOL:${TANDEM_WARNINGS_AS_ERRORS}>:-Werror>
+      -- -Wextra $<$<BOOL:${TANDEM_WARNINGS_AS_ERRORS}>:-Werror> ${given_FLAGS}
          -ffile-prefix-map=${TANDEM_PACKAGE}/sw=sw -ffile-prefix-map=${PROJECT_SOURCE_DIR}/=
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
     DEPENDS tandem _core ${firmware_inputs} ${sources}
