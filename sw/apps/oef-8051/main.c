@@ -1,6 +1,5 @@
 // Multiplies the generator of the curve oef239-17 by k.
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "crypto/oef-8051/curve.h"
@@ -14,7 +13,7 @@ __xdata gf239 x, y;
 
 static int fail(const char* line) {
   while (*line != '\0') putchar(*line++);
-  return EXIT_FAILURE;
+  return 1;
 }
 
 static bool k_is_valid(void) {
@@ -48,5 +47,5 @@ int main(void) {
   } else {
     return fail("method must be de-rooij-18, de-rooij-9 or double-and-add\n");
   }
-  return EXIT_SUCCESS;
+  return 0;
 }

@@ -1,4 +1,4 @@
-"""The constants of curve.h: the order, and the multiples of G that de Rooij's method starts from."""
+"""The constants of curve.h: the order, and the stored multiples of G."""
 
 import json
 from pathlib import Path
