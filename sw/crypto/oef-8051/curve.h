@@ -30,5 +30,5 @@ void curve_double(void);
 void curve_double_and_add(const __xdata uint8_t* k);
 void curve_de_rooij(const __xdata uint8_t* k, uint8_t points);  // 9 or 18
 
-// Bit 0 is the lowest.
-#define CURVE_SCALAR_BIT(k, bit) ((k)[CURVE_SCALAR_BYTES - 1 - (bit) / 8] >> (bit) % 8 & 1)
+// Bit 0 is the lowest. SDCC would call its library to divide by 8.
+#define CURVE_SCALAR_BIT(k, bit) ((k)[CURVE_SCALAR_BYTES - 1 - ((bit) >> 3)] >> ((bit) & 7) & 1)

@@ -19,7 +19,7 @@ static void split(const __xdata uint8_t* k, uint8_t stride) {
   uint8_t bit = CURVE_ORDER_BITS;
   uint16_t digit = 0;
   for (uint8_t term = CURVE_STORED_POINTS; term-- != 0;) {
-    const uint8_t lowest_bit = term * (2 * CURVE_ORDER_BITS / CURVE_STORED_POINTS) / 2;
+    const uint8_t lowest_bit = term * (2 * CURVE_ORDER_BITS / CURVE_STORED_POINTS) >> 1;
     while (bit != lowest_bit) {
       bit--;
       digit = digit << 1 | CURVE_SCALAR_BIT(k, bit);
