@@ -50,3 +50,5 @@ list(APPEND oef65371 apps/mac2424-oef/main.c crypto/u192.c)
 tandem_firmware(${images}/mac2424-oef-host.elf mac2424-oef-host ${oef65371})
 tandem_firmware(${images}/mac2424-oef.elf mac2424-oef ${oef65371}
   crypto/oef65371/unit_bus.c crypto/oef65371/unit_port.c crypto/oef65371/unit_stored.c)
+
+include(apps/oef-8051/firmware.cmake)
