@@ -35,10 +35,15 @@ def workloads(target, folder):
     command = [sys.executable, "-m", "tandem", "build", config, PROGRAMS / "dsp_filter.c"]
     subprocess.run([*command, "-o", image], check=True)
     chip = tandem.Platform(config, firmware=image)
-    return {
+    found = {
         "filter, from the host": (chip, {"samples": SAMPLES, "stored": 0}, 1),
         "filter, stored": (chip, {"samples": SAMPLES, "stored": 1}, 1),
     }
+    if target.config == "rv32":
+        curve = tandem.Platform("mac2424-oef")
+        found["k*G, from the host"] = (curve, {"issue": "port", "reduction": "division"}, 30)
+        found["k*G, stored"] = (curve, {}, 30)
+    return found
 
 
 def measure(repeats):

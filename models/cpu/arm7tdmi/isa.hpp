@@ -12,6 +12,7 @@
 #include "models/cpu/arm7tdmi/semantics/multiply.hpp"
 #include "models/cpu/arm7tdmi/semantics/system.hpp"
 #include "models/cpu/arm7tdmi/semantics/transfer.hpp"
+#include "models/cpu/engine/coprocessor.hpp"
 #include "models/cpu/engine/core_state.hpp"
 #include "models/cpu/engine/encoding.hpp"
 #include "models/cpu/engine/instruction.hpp"
@@ -49,6 +50,13 @@ struct Isa {
   static std::uint32_t refill_cycles(FetchCycles target, std::uint32_t /*location*/) {
     return timing::refill(target);
   }
+
+  static constexpr auto kCoprocessorEncoding = Coprocessor::Encoding::kArm;
+  static bool passes_on(const auto& step) {
+    const auto* operation = std::get_if<CoprocessorOperation>(&step.operation);
+    return operation != nullptr && operation->direction == CoprocessorOperation::Direction::kNone;
+  }
+  static std::uint32_t passing_cycles(const auto& step) { return step.fetch.sequential; }
 
   static const Format& format(std::uint32_t bits, std::uint32_t location);
   static Instruction decode(std::uint32_t bits, std::uint32_t location);

@@ -8,6 +8,7 @@
 #include <optional>
 #include <vector>
 
+#include "models/cpu/engine/batches.hpp"
 #include "models/cpu/engine/core.hpp"
 #include "models/cpu/engine/step.hpp"
 
@@ -48,7 +49,9 @@ class BlockCache {
       const auto step = std::ranges::find_if(block->second, [address](const Step& each) {
         return !each.is_marker && Isa::address(each.position.location) == address;
       });
-      if (step != block->second.end()) step->handler = Handlers::leave;
+      if (step == block->second.end()) continue;
+      batches_.dissolve(block->second, Handlers::run_batch);
+      step->handler = Handlers::leave;
     }
   }
 
@@ -62,10 +65,13 @@ class BlockCache {
     return single_.data();
   }
 
+  const Batches<Isa>& batches() const { return batches_; }
+
   bool full() const { return steps_ > kMostSteps; }
 
   void clear() {
     blocks_.clear();
+    batches_.clear();
     recent_.fill({});
     steps_ = 0;
   }
@@ -129,6 +135,7 @@ class BlockCache {
     }
     if (scratch_.empty()) return nullptr;
     scratch_.push_back(marker(Handlers::run_on, at));
+    batches_.gather(scratch_, Handlers::run_batch, Handlers::leave);
     core_.memory().direct().guard_code(first, at.location - location);
     steps_ += scratch_.size();
     return (blocks_[location] = scratch_).data();
@@ -164,6 +171,7 @@ class BlockCache {
 
   Core& core_;
   Isa isa_;
+  Batches<Isa> batches_{core_};
   std::map<std::uint32_t, std::vector<Step>> blocks_;
   std::array<Recent, kRecentBlocks> recent_;
   std::vector<Step> single_;

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
+#include <span>
 #include <systemc>
 
 #include "models/base/clock.hpp"
@@ -39,7 +41,16 @@ class Coprocessor : public virtual sc_core::sc_interface {
 
   struct QuickReply {
     std::uint32_t value = 0;
-    bool done = false;
+    /// A word, so that the pair returns in one register without repacking.
+    std::uint32_t done = 0;
+  };
+
+  /// Instructions that follow each other in the core's code, decoded once.
+  class Batch {
+   public:
+    virtual ~Batch() = default;
+    /// Takes as many of them as `execute_quickly` would without an operand, and says how many.
+    virtual std::size_t run(std::size_t first, std::size_t count) = 0;
   };
 
   /// No reply means "undefined": the core asks the next coprocessor, and then traps.
@@ -49,6 +60,12 @@ class Coprocessor : public virtual sc_core::sc_interface {
   /// know the time. Unless it is done, `execute` follows.
   virtual QuickReply execute_quickly(std::uint32_t /*instruction*/, std::uint32_t /*operand*/) {
     return {};
+  }
+
+  /// The same for a run of instructions that give the core nothing. It may be null.
+  virtual std::unique_ptr<Batch> prepare(Encoding /*encoding*/, const Host& /*host*/,
+                                         std::span<const std::uint32_t> /*instructions*/) {
+    return nullptr;
   }
 
   /// The words of a load or store that `execute` has accepted.

@@ -25,6 +25,7 @@ std::optional<Coprocessor::Reply> CoprocessorPort::offer(Coprocessor::Encoding e
 void CoprocessorPort::synchronise_at(std::uint64_t cycle) {
   stall_until(cycle);
   memory_.synchronise();
+  memory_.note_disturbance();
 }
 
 void CoprocessorPort::stall_until(std::uint64_t cycle) {

@@ -30,6 +30,10 @@ class CoprocessorPort final
     if (latest_ == nullptr || state_.frozen_at) return {};
     return latest_->execute_quickly(instruction, operand);
   }
+  std::unique_ptr<Coprocessor::Batch> prepare(Coprocessor::Encoding encoding,
+                                              std::span<const std::uint32_t> instructions) {
+    return size() == 1 ? (*this)->prepare(encoding, *this, instructions) : nullptr;
+  }
   /// The one that replied last.
   Coprocessor& latest() const { return *latest_; }
 

@@ -25,6 +25,9 @@ namespace tandem {
 ///     refill_cycles(fetch, location)     what a jump there costs beyond the jump's own cycles
 ///     wrapped(location)       only if the code space ends below 4 GiB, at the end of a page
 ///     fewest_cycles()         only if every instruction takes more than one
+///     kCoprocessorEncoding    only if it has a coprocessor port, and with it:
+///     passes_on(step)         whether the step only offers `operands.immediate` there
+///     passing_cycles(step)    the cycles of such a step
 template <class Isa>
 class Interpreter final : public SlicedEngine {
  public:
@@ -86,6 +89,19 @@ class Interpreter final : public SlicedEngine {
     static void check_stack(Core& core, const Step* step, std::int64_t left) {
       if (Isa::stack_pointer(core.state()) < core.stack_alarm()) return leave(core, step, left);
       return step[1].handler(core, step + 1, left);
+    }
+
+    static void run_batch(Core& core, const Step* step, std::int64_t left) {
+      const auto& run = Interpreter::of(core).blocks_.batches().of(*step);
+      const std::uint32_t first = step->position.retired - run.first;
+      std::int64_t count = run.length - first;
+      if (count * run.cycles_each >= left) count = (left - 1) / run.cycles_each;
+      const std::size_t done = count <= 0 || core.state().frozen_at
+                                   ? 0
+                                   : run.batch->run(first, static_cast<std::size_t>(count));
+      if (done == 0) return run.alone(core, step, left);
+      return step[done].handler(core, step + done,
+                                left - static_cast<std::int64_t>(done * run.cycles_each));
     }
 
     /// The end of a block that no jump has left.

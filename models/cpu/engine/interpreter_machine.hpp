@@ -113,7 +113,7 @@ class InterpreterMachine {
 
   Word offer(Helper helper, std::uint32_t instruction, Word operand) {
     const auto reply = core_.coprocessors.offer_quickly(instruction, operand);
-    return reply.done ? reply.value : call(helper, instruction, operand);
+    return reply.done != 0 ? reply.value : ask(helper, instruction, operand);
   }
 
  private:

@@ -72,7 +72,8 @@ concept Machine = requires(M m, typename M::Word a, Slot slot, Cycle cycle, std:
   { m.call(helper, a, a) } -> std::same_as<typename M::Word>;
   // A cheaper call, after which the core need not look at its interrupts, its sleep or its stop.
   { m.ask(helper, a, a) } -> std::same_as<typename M::Word>;
-  // A call that offers an instruction to the coprocessors. An engine may try their shortcut first.
+  // An `ask` that offers an instruction to the coprocessors. An engine may try their shortcut
+  // first.
   { m.offer(helper, known, a) } -> std::same_as<typename M::Word>;
 };
 

@@ -67,6 +67,7 @@ class MemoryPort {
   /// Whether the thread waits here, in the middle of an instruction.
   bool waits_within_instruction() const { return waiting_ && !starting_instruction_; }
   bool waits_for_the_bus() const { return transacting_; }
+  void note_disturbance() { disturbed_ = true; }
   /// Whether others have run or code has changed since the last call, so that the core must look
   /// up before it runs on.
   bool take_disturbance() { return std::exchange(disturbed_, false) || direct_.code_is_stale(); }

@@ -33,6 +33,8 @@ struct Step {
   bool spins = false;
   /// It stands between two instructions, and cannot be jumped to.
   bool is_marker = false;
+  /// Which of the Batches it belongs to, if its handler says that it does.
+  std::uint16_t run = 0;
   typename Isa::Operation operation{};
 };
 

@@ -5,6 +5,7 @@
 #include <span>
 #include <variant>
 
+#include "models/cpu/engine/coprocessor.hpp"
 #include "models/cpu/engine/core_state.hpp"
 #include "models/cpu/engine/encoding.hpp"
 #include "models/cpu/engine/instruction.hpp"
@@ -54,6 +55,16 @@ struct Isa {
   static std::uint32_t refill_cycles(FetchCycles target, std::uint32_t location) {
     const std::uint32_t charged_anyway = location % 4 == 0 ? target.sequential : 1;
     return target.nonsequential - std::min(target.nonsequential, charged_anyway);
+  }
+
+  static constexpr auto kCoprocessorEncoding = Coprocessor::Encoding::kRiscV;
+  static bool passes_on(const auto& step) {
+    constexpr std::uint32_t kCustom0IntoZero = 0x00B;
+    return std::holds_alternative<Custom>(step.operation) &&
+           (step.operands.immediate & 0xFFF) == kCustom0IntoZero;
+  }
+  static std::uint32_t passing_cycles(const auto& step) {
+    return step.fetch.sequential + step.operands.stalls;
   }
 
   Instruction decode(std::uint32_t bits, std::uint32_t location) const;

@@ -38,7 +38,8 @@ void Datapath::open_window(unsigned pointer) {
   const auto existing = static_cast<std::uint32_t>(memory.size());
   const std::uint32_t first = length == 0 ? 0 : ring_start(address, length);
   const std::uint32_t end = length == 0 ? existing : std::min(first + length, existing);
-  registers.windows[pointer] = address < end ? Window{first, end - first} : Window{};
+  registers.windows[pointer] =
+      address < end ? Window{first, end - first, end - first == length ? length : 0} : Window{};
 }
 
 }  // namespace tandem::mac2424

@@ -31,11 +31,13 @@ enum HiddenCell : std::uint8_t {
   kCellCount = kCarefulSteps + kPointerCount
 };
 
-/// Addresses within which a pointer can move without a second look: they exist, and no ring ends.
-/// It is empty unless the pointer is among them.
+/// Addresses within which a pointer can move without a second look: they exist, and lie in its
+/// ring. It is empty unless the pointer is among them.
 struct Window {
   std::uint32_t first = 0;
   std::uint32_t size = 0;
+  /// The same if the window is a whole ring, and else 0.
+  std::uint32_t ring = 0;
 };
 
 class Registers {

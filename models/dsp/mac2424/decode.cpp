@@ -11,7 +11,8 @@ Kind kind_of(std::uint32_t place) {
   if (place < kDataRegisters) return Kind::kPart;
   if (place <= kData) return Kind::kCell;
   if (place < kMode || place >= kPlaceCount) return Kind::kAbsent;
-  return place < kMemories ? Kind::kControl : Kind::kMemory;
+  if (place < kMemories) return Kind::kControl;
+  return place < kMemories + 2 * kPlacesOfPointer ? Kind::kInX : Kind::kInY;
 }
 
 Operand operand_of(std::uint32_t field) {
@@ -20,7 +21,7 @@ Operand operand_of(std::uint32_t field) {
   Operand operand{.kind = kind_of(place),
                   .index = static_cast<std::uint8_t>(place),
                   .sign_bits = static_cast<std::int8_t>(place == field ? -1 : 0)};
-  if (operand.kind == Kind::kMemory) {
+  if (is_memory(operand.kind)) {
     const std::uint32_t pointer = (place - kMemories) / kPlacesOfPointer;
     const std::array<std::uint32_t, kPlacesOfPointer> steps{kStepOfNone, kStepUp, kStepDown,
                                                             kSteps + pointer};
@@ -59,23 +60,26 @@ Refusal check_operands(const Operation& operation, const Mnemonic& mnemonic) {
   if (unsigned_accumulator(s) || unsigned_accumulator(t) || (moves && t.is_unsigned()))
     return Refusal::kCannotBeUnsigned;
   if (moves && t.kind == Kind::kAccumulator) return Refusal::kMoveToAccumulator;
-  if (s.kind == Kind::kMemory && t.kind == Kind::kMemory && s.index / 2 == t.index / 2)
-    return Refusal::kSameMemory;
+  if (is_memory(s.kind) && s.kind == t.kind) return Refusal::kSameMemory;
   return Refusal::kNone;
 }
 
-Refusal refuse(Datapath& /*datapath*/, const Operation& operation) { return operation.refusal; }
+Outcome refuse(Datapath& /*datapath*/, const Operation* operation, std::uint32_t count) {
+  return {count, operation->refusal};
+}
+
+template <Refusal kRefusal>
+Outcome refuse_as(Datapath& /*datapath*/, const Operation* /*operation*/, std::uint32_t count) {
+  return {count, kRefusal};
+}
 
 void refuse_at_one_width(Operation& operation) {
   const bool long_number = operation.s.kind == Kind::kNumber &&
                            (operation.number < std::numeric_limits<std::int16_t>::min() ||
                             operation.number > std::numeric_limits<std::uint16_t>::max());
-  if (long_number)
-    operation.handlers[1] = [](Datapath&, const Operation&) { return Refusal::kNumberTooWide; };
+  if (long_number) operation.handlers[1] = refuse_as<Refusal::kNumberTooWide>;
   if (multiplies(operation.opcode) && (operation.s.is_unsigned() || operation.t.is_unsigned()))
-    operation.handlers[0] = [](Datapath&, const Operation&) {
-      return Refusal::kUnsignedWideFactor;
-    };
+    operation.handlers[0] = refuse_as<Refusal::kUnsignedWideFactor>;
 }
 
 }  // namespace

@@ -182,7 +182,38 @@ Coprocessor::QuickReply Mac2424::execute_quickly(std::uint32_t instruction, std:
   // What is not ours has the word 0, and is refused too.
   if (operation.run(state_.sequencer.datapath) != Refusal::kNone) return {};
   ++state_.issued;
-  return {.value = data(), .done = true};
+  return {.value = data(), .done = 1};
+}
+
+class Mac2424::Run final : public Batch {
+ public:
+  Run(State& state, std::vector<Operation> operations)
+      : state_(state), operations_(std::move(operations)) {}
+
+  std::size_t run(std::size_t first, std::size_t count) override {
+    if (state_.started) return 0;
+    const std::size_t done =
+        count -
+        operations_[first].run(state_.sequencer.datapath, static_cast<std::uint32_t>(count)).left;
+    state_.issued += done;
+    return done;
+  }
+
+ private:
+  State& state_;
+  std::vector<Operation> operations_;
+};
+
+std::unique_ptr<Coprocessor::Batch> Mac2424::prepare(Encoding encoding, const Host& host,
+                                                     std::span<const std::uint32_t> instructions) {
+  if (host.clock().hertz() != clock().hertz()) return nullptr;
+  std::vector<Operation> operations;
+  operations.reserve(instructions.size());
+  for (const std::uint32_t instruction : instructions) {
+    const Operation operation = decode(order_from(encoding, instruction, 0).word);
+    operations.push_back(operation.steers() ? decode(0) : operation);
+  }
+  return std::make_unique<Run>(state_, std::move(operations));
 }
 
 std::optional<Coprocessor::Reply> Mac2424::execute(const Request& request) {

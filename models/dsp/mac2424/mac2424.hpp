@@ -29,11 +29,16 @@ class Mac2424 final : public InterruptSource, public Coprocessor {
   std::optional<Reply> execute(const Request& request) override;
   QuickReply execute_quickly(std::uint32_t instruction, std::uint32_t operand) override;
 
+  std::unique_ptr<Batch> prepare(Encoding encoding, const Host& host,
+                                 std::span<const std::uint32_t> instructions) override;
+
   Counts counts() override;
   std::optional<std::string> warning() const override;
   std::any save() override { return state_; }
 
  private:
+  class Run;
+
   struct Error {
     mac2424::Failure failure;
     std::string explanation;

@@ -16,14 +16,17 @@ enum class Kind : std::uint8_t {
   kPart,
   kCell,
   kControl,
-  kMemory,
+  kInX,
+  kInY,
 };
+
+constexpr bool is_memory(Kind kind) { return kind >= Kind::kInX; }
 
 struct Operand {
   Kind kind = Kind::kAbsent;
-  /// The pointer for kMemory, and else the place.
+  /// The pointer for a place in memory, and else the place.
   std::uint8_t index = 0;
-  /// For kMemory, the cell that holds its step.
+  /// For a place in memory, the cell that holds its step.
   std::uint8_t step = kStepOfNone;
   /// What a sign may fill: all bits, or none if it is unsigned.
   std::int8_t sign_bits = -1;
@@ -31,10 +34,17 @@ struct Operand {
   bool is_unsigned() const { return sign_bits == 0; }
 };
 
+/// How a run of operations has ended. `left` counts a refused one as not done.
+struct Outcome {
+  std::uint32_t left;
+  Refusal refusal;
+};
+
 /// A decoded instruction.
 struct Operation {
-  /// Does the datapath's share of it, or refuses and changes nothing.
-  using Handler = Refusal (*)(Datapath&, const Operation&);
+  /// Does the datapath's share of it and then of those behind it, `count` in all, or up to one that
+  /// is refused, which changes nothing. It ends by calling the next one's.
+  using Handler = Outcome (*)(Datapath&, const Operation*, std::uint32_t count);
 
   /// For 24 and for 16 bits.
   std::array<Handler, 2> handlers{};
@@ -46,12 +56,15 @@ struct Operation {
   std::uint8_t accumulator = 0;
   /// A loop's length, or a jump's condition.
   std::uint8_t argument = 0;
+  /// In a program: how many from here on do not steer.
+  std::uint8_t straight = 0;
   /// What is wrong with it in any state. Its handlers then only say so.
   Refusal refusal = Refusal::kNone;
 
-  Refusal run(Datapath& datapath) const {
-    return handlers[datapath.registers.has(kNarrow) ? 1 : 0](datapath, *this);
+  Outcome run(Datapath& datapath, std::uint32_t count) const {
+    return handlers[datapath.registers.has(kNarrow) ? 1 : 0](datapath, this, count);
   }
+  Refusal run(Datapath& datapath) const { return run(datapath, 1).refusal; }
   /// It is the sequencer's business.
   bool steers() const { return opcode >= Opcode::kLoop; }
 };

@@ -37,21 +37,24 @@ class Access {
  public:
   Access(Datapath& datapath, const Operand& operand)
       : datapath_(datapath), operand_(operand), index_(operand.index) {
-    if constexpr (kKind == Kind::kMemory) {
+    if constexpr (is_memory(kKind)) {
       address_ = registers_.pointer(index_);
       next_ = address_ + registers_.cells[operand.step];
     }
   }
 
-  /// If not, the instruction needs `run_carefully`.
-  bool is_plain() const {
-    if constexpr (kKind != Kind::kMemory) return true;
+  /// Finds where the pointer goes. If it cannot, the instruction needs `run_carefully`.
+  bool plan() {
+    if constexpr (!is_memory(kKind)) return true;
     const Window& window = registers_.windows[index_];
+    if (next_ - window.first < window.size) [[likely]]
+      return true;
+    next_ += static_cast<std::int32_t>(next_ - window.first) < 0 ? window.ring : -window.ring;
     return next_ - window.first < window.size;
   }
 
   void advance() const {
-    if constexpr (kKind == Kind::kMemory) registers_.cells[kPointers + index_] = next_;
+    if constexpr (is_memory(kKind)) registers_.cells[kPointers + index_] = next_;
   }
 
   std::int64_t read() const {
@@ -88,8 +91,8 @@ class Access {
  private:
   std::int64_t& accumulator() const { return registers_.accumulators[index_ % 2]; }
   std::uint32_t& cell() const {
-    return kKind == Kind::kMemory ? datapath_.memory[address_][index_ / 2]
-                                  : registers_.cells[index_];
+    return is_memory(kKind) ? datapath_.memory[address_][kKind == Kind::kInY ? 1 : 0]
+                            : registers_.cells[index_];
   }
 
   void write_control(std::uint16_t value) const {

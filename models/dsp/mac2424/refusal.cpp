@@ -39,7 +39,7 @@ const Reason& reason_of(Refusal refusal) {
 
 std::string explain_pointer(std::uint32_t word, const Datapath& datapath) {
   const Operation operation = decode(word);
-  const bool first = operation.s.kind == Kind::kMemory && !datapath.points_well(operation.s.index);
+  const bool first = is_memory(operation.s.kind) && !datapath.points_well(operation.s.index);
   const unsigned pointer = first ? operation.s.index : operation.t.index;
   const std::string name = spell_place(kPointers + pointer);
   const Registers& registers = datapath.registers;

@@ -45,8 +45,11 @@ auto exact_result(Registers& registers, std::int64_t accumulator, std::int64_t s
   if constexpr (kOpcode == kAdd || kOpcode == kMac) return accumulator + s;
   if constexpr (kOpcode == kSub || kOpcode == kMsu) return accumulator - s;
   if constexpr (kOpcode == kShift) return shifted(accumulator, s);
-  if constexpr (kOpcode == kDivide)
-    return accumulator >= s ? 2 * (accumulator - s) + 1 : 2 * accumulator;
+  if constexpr (kOpcode == kDivide) {
+    // By a mask, since the host could not predict a branch.
+    const std::int64_t fits = ~((accumulator - s) >> 63);
+    return 2 * accumulator + (fits & (1 - 2 * s));
+  }
   if constexpr (kOpcode == kNegate) return -accumulator;
   if constexpr (kOpcode == kAbs) return std::abs(accumulator);
   if constexpr (kOpcode == kRound) return rounded(registers, accumulator);
@@ -74,11 +77,10 @@ std::int64_t read_source(const Registers& registers, const Operation& operation,
 
 /// For a pointer that leaves its window: gives it the step that takes it where it really goes, and
 /// a window there, and runs the instruction so.
-[[gnu::noinline]] Refusal run_carefully(Datapath& datapath, const Operation& given) {
-  Operation operation = given;
+[[gnu::noinline]] Refusal run_carefully(Datapath& datapath, Operation operation) {
   const auto each_pointer = [&operation](auto visit) {
     for (Operand* operand : {&operation.s, &operation.t}) {
-      if (operand->kind == Kind::kMemory) visit(*operand, operand->index);
+      if (is_memory(operand->kind)) visit(*operand, operand->index);
     }
   };
   bool well = true;
@@ -99,13 +101,19 @@ std::int64_t read_source(const Registers& registers, const Operation& operation,
   return refusal;
 }
 
+[[gnu::noinline]] Outcome go_on_carefully(Datapath& datapath, const Operation* at,
+                                          std::uint32_t count) {
+  if (const Refusal refusal = run_carefully(datapath, *at); refusal != Refusal::kNone)
+    return {count, refusal};
+  return count == 1 ? Outcome{} : at[1].run(datapath, count - 1);
+}
+
 template <Width kWidth, Opcode kOpcode, Kind kS, Kind kT>
-[[gnu::flatten]] Refusal perform(Datapath& datapath, const Operation& operation) {
+bool perform(Datapath& datapath, const Operation& operation) {
   Registers& registers = datapath.registers;
-  const Access<kWidth, kS> s(datapath, operation.s);
-  const Access<kWidth, kT> t(datapath, operation.t);
-  if (!s.is_plain() || !t.is_plain()) [[unlikely]]
-    return run_carefully(datapath, operation);
+  Access<kWidth, kS> s(datapath, operation.s);
+  Access<kWidth, kT> t(datapath, operation.t);
+  if (!s.plan() || !t.plan()) return false;
 
   std::int64_t value = read_source<kWidth, kOpcode>(registers, operation, s);
   if constexpr (multiplies(kOpcode)) {
@@ -125,14 +133,24 @@ template <Width kWidth, Opcode kOpcode, Kind kS, Kind kT>
   } else if constexpr (kOpcode != kNop) {
     settle<kWidth>(registers, accumulator, exact_result<kOpcode>(registers, accumulator, value));
   }
-  return Refusal::kNone;
+  return true;
+}
+
+template <Width kWidth, Opcode kOpcode, Kind kS, Kind kT>
+[[gnu::flatten]] Outcome handle(Datapath& datapath, const Operation* at, std::uint32_t count) {
+  if (!perform<kWidth, kOpcode, kS, kT>(datapath, *at)) [[unlikely]]
+    return go_on_carefully(datapath, at, count);
+  if (--count == 0) return {};
+  ++at;
+  // Only a MOVE to a control register can change the width.
+  if constexpr (kOpcode == kMove && kT == Kind::kControl) return at->run(datapath, count);
+  return at->handlers[kWidth.word == kWide.word ? 0 : 1](datapath, at, count);
 }
 
 using Handlers = std::array<Operation::Handler, 2>;
 
 template <Opcode kOpcode, Kind kS = Kind::kAbsent, Kind kT = Kind::kAbsent>
-constexpr Handlers kHandlers{perform<kWide, kOpcode, kS, kT>,
-                             perform<kNarrowWidth, kOpcode, kS, kT>};
+constexpr Handlers kHandlers{handle<kWide, kOpcode, kS, kT>, handle<kNarrowWidth, kOpcode, kS, kT>};
 
 /// Calls `choose` with `kind` as a constant.
 template <class Choose>
@@ -142,7 +160,8 @@ Handlers with_place(Kind kind, Choose choose) {
     case Kind::kPart: return choose(std::integral_constant<Kind, Kind::kPart>{});
     case Kind::kCell: return choose(std::integral_constant<Kind, Kind::kCell>{});
     case Kind::kControl: return choose(std::integral_constant<Kind, Kind::kControl>{});
-    default: return choose(std::integral_constant<Kind, Kind::kMemory>{});
+    case Kind::kInX: return choose(std::integral_constant<Kind, Kind::kInX>{});
+    default: return choose(std::integral_constant<Kind, Kind::kInY>{});
   }
 }
 

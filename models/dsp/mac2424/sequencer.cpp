@@ -1,10 +1,16 @@
 #include "models/dsp/mac2424/sequencer.hpp"
 
+#include <algorithm>
+#include <utility>
+
 namespace tandem::mac2424 {
 namespace {
 
 /// What a change of course costs beyond its own cycle: the next instruction was fetched in vain.
 constexpr std::uint64_t kRefillCycles = 1;
+
+/// Of operations that call each other. It bounds the host's stack where tail calls stay calls.
+constexpr std::uint32_t kLongestRun = 64;
 
 const Operation& blank() {
   static const Operation kBlank = decode(0);
@@ -17,7 +23,16 @@ Refusal Sequencer::store(std::uint32_t address, std::uint32_t word) {
   if (address >= program_words_) return Refusal::kOutsideProgram;
   if (program_.use_count() > 1) program_ = std::make_shared<std::vector<Operation>>(*program_);
   if (address >= program_->size()) program_->resize(address + 1, blank());
-  (*program_)[address] = decode(word);
+  std::vector<Operation>& program = *program_;
+  program[address] = decode(word);
+  // Back to an instruction that steers, or as far as the count can tell.
+  unsigned straight = address + 1 < program.size() ? program[address + 1].straight : 0;
+  for (std::uint32_t back = 0; back <= std::min(address, kLongestRun); ++back) {
+    Operation& each = program[address - back];
+    straight = each.steers() ? 0 : std::min(straight + 1, kLongestRun);
+    if (std::exchange(each.straight, static_cast<std::uint8_t>(straight)) == straight && back != 0)
+      break;
+  }
   return Refusal::kNone;
 }
 
@@ -35,7 +50,7 @@ void Sequencer::run_to(std::uint64_t cycle) {
   while (running() && cycle_ < cycle) {
     const Operation& operation = at(pc_);
     Refusal refusal = Refusal::kNone;
-    if (pc_ < program_->size() && !operation.steers()) {
+    if (operation.straight != 0) {
       refusal = run_straight(cycle);
     } else {
       ++cycle_;
@@ -52,27 +67,25 @@ void Sequencer::run_to(std::uint64_t cycle) {
 
 Refusal Sequencer::run_straight(std::uint64_t cycle) {
   Frame& frame = stack_.at(depth_ - 1);
-  const Operation* const first = program_->data();
-  const Operation* const beyond = first + program_->size();
-  const Operation* const loop_end = frame.end <= program_->size() ? first + frame.end : nullptr;
-  const Operation* next = first + pc_;
+  const Operation& first = (*program_)[pc_];
+  const std::uint32_t length = std::min<std::uint32_t>(first.straight, frame.end - pc_);
   const std::uint64_t budget = cycle - cycle_;
-  std::uint64_t done = 0;
-  Refusal refusal = Refusal::kNone;
-  do {
-    ++done;
-    refusal = next->run(datapath);
-    if (refusal != Refusal::kNone) break;
-    if (++next == loop_end) {
-      if (frame.turns == 1) break;
-      --frame.turns;
-      next = first + frame.resume;
-    }
-  } while (done < budget && next != beyond && !next->steers());
-  pc_ = static_cast<std::uint32_t>(next - first);
-  cycle_ += done;
-  instructions_ += done;
-  return refusal;
+  // A loop that is one such run turns here, but for its last time.
+  const bool is_body = pc_ == frame.resume && pc_ + length == frame.end && length <= budget;
+  const std::uint64_t turns = is_body ? std::min<std::uint64_t>(frame.turns, budget / length) : 1;
+  const auto count = static_cast<std::uint32_t>(std::min<std::uint64_t>(length, budget));
+  std::uint64_t turned = 0;
+  Outcome outcome = first.run(datapath, count);
+  while (outcome.refusal == Refusal::kNone && turned + 1 < turns) {
+    ++turned;
+    outcome = first.run(datapath, count);
+  }
+  frame.turns -= static_cast<std::uint32_t>(turned);
+  pc_ += count - outcome.left;
+  const std::uint64_t begun = (turned + 1) * count - outcome.left + (outcome.left != 0 ? 1 : 0);
+  cycle_ += begun;
+  instructions_ += begun;
+  return outcome.refusal;
 }
 
 void Sequencer::turn_loops() {

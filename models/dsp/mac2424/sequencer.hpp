@@ -44,7 +44,7 @@ class Sequencer {
     std::uint32_t turns = 0;
   };
 
-  /// Runs plain instructions and the turns of one loop, and stops before anything else.
+  /// Runs instructions that do not steer, up to the end of a loop at most.
   Refusal run_straight(std::uint64_t cycle);
   /// Moves `pc_` on, or refuses and changes nothing.
   Refusal steer(const Operation& operation);
