@@ -12,20 +12,20 @@ Kind kind_of(std::uint32_t place) {
   if (place <= kData) return Kind::kCell;
   if (place < kMode || place >= kPlaceCount) return Kind::kAbsent;
   if (place < kMemories) return Kind::kControl;
-  return place < kMemories + 2 * kPlacesOfPointer ? Kind::kInX : Kind::kInY;
+  return static_cast<Kind>(static_cast<unsigned>(Kind::kAtX0) +
+                           (place - kMemories) / kPlacesOfPointer);
 }
 
 Operand operand_of(std::uint32_t field) {
   if ((field & kNumberBit) != 0) return {.kind = Kind::kNumber};
   const std::uint32_t place = field & ~kUnsignedBit;
   Operand operand{.kind = kind_of(place),
-                  .index = static_cast<std::uint8_t>(place),
+                  .place = static_cast<std::uint8_t>(place),
                   .sign_bits = static_cast<std::int8_t>(place == field ? -1 : 0)};
   if (is_memory(operand.kind)) {
-    const std::uint32_t pointer = (place - kMemories) / kPlacesOfPointer;
     const std::array<std::uint32_t, kPlacesOfPointer> steps{kStepOfNone, kStepUp, kStepDown,
-                                                            kSteps + pointer};
-    operand.index = static_cast<std::uint8_t>(pointer);
+                                                            kSteps + pointer_of(operand.kind)};
+
     operand.step = static_cast<std::uint8_t>(steps.at(place % kPlacesOfPointer));
   }
   return operand;
@@ -60,7 +60,7 @@ Refusal check_operands(const Operation& operation, const Mnemonic& mnemonic) {
   if (unsigned_accumulator(s) || unsigned_accumulator(t) || (moves && t.is_unsigned()))
     return Refusal::kCannotBeUnsigned;
   if (moves && t.kind == Kind::kAccumulator) return Refusal::kMoveToAccumulator;
-  if (is_memory(s.kind) && s.kind == t.kind) return Refusal::kSameMemory;
+  if (share_a_memory(s.kind, t.kind)) return Refusal::kSameMemory;
   return Refusal::kNone;
 }
 

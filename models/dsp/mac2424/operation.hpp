@@ -16,16 +16,25 @@ enum class Kind : std::uint8_t {
   kPart,
   kCell,
   kControl,
-  kInX,
-  kInY,
+  // Memory, by pointer.
+  kAtX0,
+  kAtX1,
+  kAtY0,
+  kAtY1,
 };
 
-constexpr bool is_memory(Kind kind) { return kind >= Kind::kInX; }
+constexpr bool is_memory(Kind kind) { return kind >= Kind::kAtX0; }
+constexpr unsigned pointer_of(Kind kind) {
+  return static_cast<unsigned>(kind) - static_cast<unsigned>(Kind::kAtX0);
+}
+constexpr unsigned memory_of(Kind kind) { return pointer_of(kind) / 2; }
+constexpr bool share_a_memory(Kind a, Kind b) {
+  return is_memory(a) && is_memory(b) && memory_of(a) == memory_of(b);
+}
 
 struct Operand {
   Kind kind = Kind::kAbsent;
-  /// The pointer for a place in memory, and else the place.
-  std::uint8_t index = 0;
+  std::uint8_t place = 0;
   /// For a place in memory, the cell that holds its step.
   std::uint8_t step = kStepOfNone;
   /// What a sign may fill: all bits, or none if it is unsigned.

@@ -17,10 +17,6 @@ constexpr std::int64_t limited(Number value, unsigned bits) {
   return static_cast<std::int64_t>(std::clamp(value, -most - 1, most));
 }
 
-constexpr std::int64_t extended(std::int64_t value, unsigned bits, const Operand& operand) {
-  return wrapped(value, bits) & (operand.sign_bits | ((std::int64_t{1} << bits) - 1));
-}
-
 /// Where AL, AH, AG or one of B's lies in its accumulator.
 struct Part {
   unsigned low_bit;
@@ -32,11 +28,13 @@ struct Part {
 };
 
 /// One access to a place. Nothing changes until `advance`.
-template <Width kWidth, Kind kKind>
+template <Width kWidth, Kind kKind, bool kMayBeUnsigned>
 class Access {
  public:
   Access(Datapath& datapath, const Operand& operand)
-      : datapath_(datapath), operand_(operand), index_(operand.index) {
+      : datapath_(datapath),
+        operand_(operand),
+        index_(is_memory(kKind) ? pointer_of(kKind) : operand.place) {
     if constexpr (is_memory(kKind)) {
       address_ = registers_.pointer(index_);
       next_ = address_ + registers_.cells[operand.step];
@@ -66,11 +64,11 @@ class Access {
       return limited(exact, kWidth.word);
     } else if constexpr (kKind == Kind::kPart) {
       const Part part(kWidth, index_);
-      return extended(accumulator() >> part.low_bit, part.bits, operand_);
+      return extended(accumulator() >> part.low_bit, part.bits);
     } else if constexpr (kKind == Kind::kControl) {
-      return extended(index_ == kFlags ? registers_.flags() : cell(), kControlBits, operand_);
+      return extended(index_ == kFlags ? registers_.flags() : cell(), kControlBits);
     } else {
-      return extended(cell(), kWidth.word, operand_);
+      return extended(cell(), kWidth.word);
     }
   }
 
@@ -89,9 +87,13 @@ class Access {
   }
 
  private:
+  std::int64_t extended(std::int64_t value, unsigned bits) const {
+    if constexpr (!kMayBeUnsigned) return wrapped(value, bits);
+    return wrapped(value, bits) & (operand_.sign_bits | ((std::int64_t{1} << bits) - 1));
+  }
   std::int64_t& accumulator() const { return registers_.accumulators[index_ % 2]; }
   std::uint32_t& cell() const {
-    return is_memory(kKind) ? datapath_.memory[address_][kKind == Kind::kInY ? 1 : 0]
+    return is_memory(kKind) ? datapath_.memory[address_][memory_of(kKind)]
                             : registers_.cells[index_];
   }
 
@@ -110,6 +112,7 @@ class Access {
   Datapath& datapath_;
   Registers& registers_ = datapath_.registers;
   const Operand& operand_;
+  /// Its pointer, or else its place.
   unsigned index_;
   std::uint32_t address_ = 0;
   std::uint32_t next_ = 0;

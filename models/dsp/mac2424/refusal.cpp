@@ -39,8 +39,9 @@ const Reason& reason_of(Refusal refusal) {
 
 std::string explain_pointer(std::uint32_t word, const Datapath& datapath) {
   const Operation operation = decode(word);
-  const bool first = is_memory(operation.s.kind) && !datapath.points_well(operation.s.index);
-  const unsigned pointer = first ? operation.s.index : operation.t.index;
+  const bool first =
+      is_memory(operation.s.kind) && !datapath.points_well(pointer_of(operation.s.kind));
+  const unsigned pointer = pointer_of(first ? operation.s.kind : operation.t.kind);
   const std::string name = spell_place(kPointers + pointer);
   const Registers& registers = datapath.registers;
   if (registers.pointer(pointer) >= datapath.words) {

@@ -1,6 +1,6 @@
 // What each instruction does to the datapath, compiled for each width and pair of kinds of places.
 #include <cstdlib>
-#include <type_traits>
+#include <utility>
 
 #include "models/dsp/mac2424/places.hpp"
 
@@ -62,11 +62,11 @@ auto exact_result(Registers& registers, std::int64_t accumulator, std::int64_t s
 
 template <Width kWidth, Opcode kOpcode, Kind kS>
 std::int64_t read_source(const Registers& registers, const Operation& operation,
-                         const Access<kWidth, kS>& source) {
+                         const auto& source) {
   if constexpr (kS == Kind::kAbsent) {
     return 0;
   } else if constexpr (kS == Kind::kAccumulator && takes_whole_accumulators(kOpcode)) {
-    return registers.accumulators[operation.s.index];
+    return registers.accumulators[operation.s.place];
   } else {
     const std::int64_t word = kS == Kind::kNumber ? operation.number : source.read();
     if constexpr (kOpcode == kDivide) return word << (kWidth.word - 1);
@@ -80,7 +80,7 @@ std::int64_t read_source(const Registers& registers, const Operation& operation,
 [[gnu::noinline]] Refusal run_carefully(Datapath& datapath, Operation operation) {
   const auto each_pointer = [&operation](auto visit) {
     for (Operand* operand : {&operation.s, &operation.t}) {
-      if (is_memory(operand->kind)) visit(*operand, operand->index);
+      if (is_memory(operand->kind)) visit(*operand, pointer_of(operand->kind));
     }
   };
   bool well = true;
@@ -111,11 +111,12 @@ std::int64_t read_source(const Registers& registers, const Operation& operation,
 template <Width kWidth, Opcode kOpcode, Kind kS, Kind kT>
 bool perform(Datapath& datapath, const Operation& operation) {
   Registers& registers = datapath.registers;
-  Access<kWidth, kS> s(datapath, operation.s);
-  Access<kWidth, kT> t(datapath, operation.t);
+  constexpr bool kMayBeUnsigned = !multiplies(kOpcode) || kWidth.word != kWide.word;
+  Access<kWidth, kS, kMayBeUnsigned> s(datapath, operation.s);
+  Access<kWidth, kT, kMayBeUnsigned> t(datapath, operation.t);
   if (!s.plan() || !t.plan()) return false;
 
-  std::int64_t value = read_source<kWidth, kOpcode>(registers, operation, s);
+  std::int64_t value = read_source<kWidth, kOpcode, kS>(registers, operation, s);
   if constexpr (multiplies(kOpcode)) {
     value *= t.read();
     if (registers.has(kFractional)) value *= 2;
@@ -152,44 +153,43 @@ using Handlers = std::array<Operation::Handler, 2>;
 template <Opcode kOpcode, Kind kS = Kind::kAbsent, Kind kT = Kind::kAbsent>
 constexpr Handlers kHandlers{handle<kWide, kOpcode, kS, kT>, handle<kNarrowWidth, kOpcode, kS, kT>};
 
-/// Calls `choose` with `kind` as a constant.
-template <class Choose>
-Handlers with_place(Kind kind, Choose choose) {
-  switch (kind) {
-    case Kind::kAccumulator: return choose(std::integral_constant<Kind, Kind::kAccumulator>{});
-    case Kind::kPart: return choose(std::integral_constant<Kind, Kind::kPart>{});
-    case Kind::kCell: return choose(std::integral_constant<Kind, Kind::kCell>{});
-    case Kind::kControl: return choose(std::integral_constant<Kind, Kind::kControl>{});
-    case Kind::kInX: return choose(std::integral_constant<Kind, Kind::kInX>{});
-    default: return choose(std::integral_constant<Kind, Kind::kInY>{});
+constexpr std::size_t kKinds = static_cast<std::size_t>(Kind::kAtY1) + 1;
+
+/// Compiles only what `decode` lets through.
+template <Opcode kOpcode, Kind kS, Kind kT>
+constexpr Handlers if_possible() {
+  constexpr bool kTakesT = kOpcode == kMove || multiplies(kOpcode);
+  if constexpr (kS == Kind::kAbsent || kT == Kind::kNumber || kTakesT == (kT == Kind::kAbsent) ||
+                share_a_memory(kS, kT) || (kOpcode == kMove && kT == Kind::kAccumulator)) {
+    return {};
+  } else {
+    return kHandlers<kOpcode, kS, kT>;
   }
 }
 
-template <Opcode kOpcode, Kind kT = Kind::kAbsent>
-Handlers with_s(const Operation& operation) {
-  if (operation.s.kind == Kind::kNumber) return kHandlers<kOpcode, Kind::kNumber, kT>;
-  return with_place(operation.s.kind, [](auto s) { return kHandlers<kOpcode, s.value, kT>; });
-}
-
 template <Opcode kOpcode>
-Handlers with_both(const Operation& operation) {
-  return with_place(operation.t.kind, [&](auto t) { return with_s<kOpcode, t.value>(operation); });
+Handlers with_places(const Operation& operation) {
+  static constexpr auto kByKinds = []<std::size_t... kPair>(std::index_sequence<kPair...>) {
+    return std::array{if_possible<kOpcode, Kind{kPair / kKinds}, Kind{kPair % kKinds}>()...};
+  }(std::make_index_sequence<kKinds * kKinds>());
+  return kByKinds.at(static_cast<std::size_t>(operation.s.kind) * kKinds +
+                     static_cast<std::size_t>(operation.t.kind));
 }
 
 }  // namespace
 
 Handlers handlers_for(const Operation& operation) {
   switch (operation.opcode) {
-    case kMove: return with_both<kMove>(operation);
-    case kLoad: return with_s<kLoad>(operation);
-    case kAdd: return with_s<kAdd>(operation);
-    case kSub: return with_s<kSub>(operation);
-    case kCompare: return with_s<kCompare>(operation);
-    case kMul: return with_both<kMul>(operation);
-    case kMac: return with_both<kMac>(operation);
-    case kMsu: return with_both<kMsu>(operation);
-    case kShift: return with_s<kShift>(operation);
-    case kDivide: return with_s<kDivide>(operation);
+    case kMove: return with_places<kMove>(operation);
+    case kLoad: return with_places<kLoad>(operation);
+    case kAdd: return with_places<kAdd>(operation);
+    case kSub: return with_places<kSub>(operation);
+    case kCompare: return with_places<kCompare>(operation);
+    case kMul: return with_places<kMul>(operation);
+    case kMac: return with_places<kMac>(operation);
+    case kMsu: return with_places<kMsu>(operation);
+    case kShift: return with_places<kShift>(operation);
+    case kDivide: return with_places<kDivide>(operation);
     case kNegate: return kHandlers<kNegate>;
     case kAbs: return kHandlers<kAbs>;
     case kRound: return kHandlers<kRound>;
@@ -197,7 +197,7 @@ Handlers handlers_for(const Operation& operation) {
     // To the datapath these three are one: it reads the word for the sequencer.
     case kLoop:
     case kJump:
-    case kCall: return with_s<kCall>(operation);
+    case kCall: return with_places<kCall>(operation);
     default: return kHandlers<kNop>;
   }
 }
