@@ -6,8 +6,9 @@ import subprocess
 import hypothesis
 import pytest
 
-pytest.register_assert_rewrite("chips", "support", "sweep_support")
+pytest.register_assert_rewrite("chips", "dsp_script", "support", "sweep_support")
 
+import dsp_script  # noqa: E402
 from support import FIRMWARE, Ended  # noqa: E402
 from tandem._cli import main  # noqa: E402
 
@@ -117,3 +118,9 @@ def rom_and_ram(tmp_path_factory):
     }
     path.write_text(json.dumps({"extends": "arm7tdmi", "components": components}))
     return path
+
+
+@pytest.fixture(scope="session")
+def dsp_chip(build, tmp_path_factory):
+    """Makes a platform with the DSP unit, and by default the firmware that replays a Script."""
+    return functools.partial(dsp_script.platform, build, tmp_path_factory.mktemp("config"))
