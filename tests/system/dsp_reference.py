@@ -1,6 +1,7 @@
 """dsp.mac2424 in plain integers, written from docs/mac2424.md and not from the model."""
 
 import copy
+import functools
 from dataclasses import dataclass
 from enum import IntEnum, IntFlag
 
@@ -75,6 +76,7 @@ def require(condition, cause):
         raise Refused(cause)
 
 
+@functools.lru_cache(1024)
 def decode(word):
     """Gives op, acc, s and t."""
     require(word % 32 in OPS, Cause.BAD_INSTRUCTION)
@@ -136,10 +138,8 @@ class Unit:
         return self._attempt(word, None)
 
     def put(self, place, value):
-        before = self.registers[Place.DATA]
         self.registers[Place.DATA] = value % 2**24
-        if self.issue(encode(Op.MOVE, place, Place.DATA)) is None:
-            self.registers[Place.DATA] = before
+        self.issue(encode(Op.MOVE, place, Place.DATA))
 
     def get(self, place):
         return self.issue(encode(Op.MOVE, Place.DATA, place)) or 0
@@ -340,7 +340,7 @@ class Unit:
         value = self._word(s)
         if op == Op.LOOP:
             end = here + 1 + t
-            require(end < size, Cause.BAD_ADDRESS)
+            require(end <= size, Cause.BAD_ADDRESS)
             if value <= 0:
                 self.seen.add("no turn")
                 return end, 1

@@ -111,12 +111,15 @@ class Script:
                 for _ in self.unit.memories[memory]:
                     self.get(Place.X0_INC + 4 * pointer)
 
-    @property
-    def inputs(self):
-        return {"script": {"hex": b"".join(STEP.pack(*step) for step in self.steps).hex()}}
+    def start(self, chip):
+        """Leaves the platform paused at main."""
+        chip.reset()
+        chip.run_until("main")
+        chip.write(chip.variables["script"], b"".join(STEP.pack(*step) for step in self.steps))
+        return chip
 
     def answers(self, chip):
-        read = chip.read("script", STEP.size * len(self.steps))
+        read = chip.read(chip.variables["script"], STEP.size * len(self.steps))
         return [value for _, _, value in STEP.iter_unpack(read)]
 
     def verify(self, chip, result, cycles=True):
@@ -130,8 +133,8 @@ class Script:
             assert result.components.dsp.busy_cycles == self.unit.cycles
         return result
 
-    def run(self, chip):
-        return self.verify(chip, chip.run(self.inputs))
+    def run(self, chip, cycles=True):
+        return self.verify(chip, self.start(chip).resume(), cycles)
 
 
 def _shown(step):

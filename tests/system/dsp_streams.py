@@ -42,8 +42,8 @@ class Stream:
     def place(self, unsigned):
         if self.chance(0.15):
             return self.random.choice([Place.A, Place.B])
-        place = self.random.choice(list(Place) if self.chance(0.4) else WORDS)
-        return place | UNSIGNED if unsigned and self.chance(0.3) else place
+        place = self.random.choice(list(Place) if self.chance(0.6) else WORDS)
+        return place | UNSIGNED if unsigned and self.chance(0.4) else place
 
     def number(self):
         edges = [-131072, -32769, -32768, 32767, 32768, 65535, 65536, 131071]

@@ -152,7 +152,7 @@ def test_the_manuals_example(dsp_chip, core):
 def test_a_core_that_is_not_the_owner_faults_and_is_told_why(dsp_chip, core, action):
     script = Script()
     script.add(action, Place.R0, Op.NOP)
-    result = dsp_chip(core, {"dsp.owner": None}).run(script.inputs)
+    result = script.start(dsp_chip(core, {"dsp.owner": None})).resume()
     assert (result.stop, result.fault.cause) == ("fault", "undefined_instruction")
     assert "owner" in result.fault.message
     assert result.components.dsp.busy_cycles == 0
@@ -220,6 +220,6 @@ def test_loading_beyond_the_program_memory_is_refused(dsp_chip, beyond):
     script = Script()
     script.add(Action.WRITE, PROGRAM_ADDRESS, SIZES["program_words"] + beyond)
     script.add(Action.WRITE, PROGRAM_DATA, encode(Op.RETURN))
-    script.unit.fail(Cause.BAD_ADDRESS, encode(Op.RETURN))
+    script.unit.fail(Cause.BAD_ADDRESS, encode(Op.RETURN), SIZES["program_words"] + beyond)
     script.check_status(acknowledge=False)
     assert "program memory" in script.run(dsp_chip("rv32")).components.dsp.warning

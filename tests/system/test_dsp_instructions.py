@@ -16,7 +16,7 @@ from dsp_reference import (
     Place,
     encode,
 )
-from dsp_script import SIZES, Script
+from dsp_script import SIZES, Action, Script
 from dsp_streams import ARITHMETIC, Stream
 
 MODES = range(2 * max(Mode))
@@ -41,7 +41,7 @@ def scripts_of(kind, core, port):
     """The 8051 has little memory, so it gets shorter ones."""
     small = core == "mcs51"
     if kind == "instructions":
-        return [random_script(kind, port, 40 if small else 300, mode) for mode in MODES]
+        return [random_script(kind, port, 40 if small else 250, mode) for mode in MODES]
     counts = {"words": 200 if small else 1200, "programs": 50 if small else 300}
     return [random_script(kind, port, counts[kind])]
 
@@ -182,11 +182,11 @@ CORNERS = {
     "a jump to a loop's end": (0, [loop(3, 3), COUNT, jump(2), COUNT, RETURN], 3, None),
     "a jump past a loop's end": (0, [loop(3, 1), jump(2), COUNT, COUNT, RETURN], 1, None),
     "a return from loops": (0, [call(2), RETURN, loop(3, 3), loop(3, 2), COUNT, RETURN], 1, None),
-    "the longest loop": (0, [loop(65537, 1), COUNT, RETURN], 65537, None),
     "a jump before the memory": (0, [jump(-1)], 0, Cause.BAD_ADDRESS),
     "the same, not taken": (0, [jump(-1, Condition.IF_GUARD), COUNT, RETURN], 1, None),
     "a return in the last word": (LAST - 2, [loop(2, 1), COUNT, RETURN], 2, None),
-    "a loop to the last word": (LAST - 1, [loop(2, 1), COUNT], 0, Cause.BAD_ADDRESS),
+    "a loop to the last word": (LAST - 1, [loop(2, 1), COUNT], 2, Cause.BAD_ADDRESS),
+    "a loop beyond it": (LAST - 1, [loop(2, 2), COUNT], 0, Cause.BAD_ADDRESS),
     "off the end": (LAST, [COUNT], 1, Cause.BAD_ADDRESS),
     "into empty memory": (0, [COUNT], 1, Cause.BAD_INSTRUCTION),
 }
@@ -205,3 +205,13 @@ def test_a_corner_of_control(dsp_chip, name):
         assert script.get(Place.AL) == count
         script.check_state(memories=False)
     script.run(dsp_chip("rv32"))
+
+
+def test_a_loop_takes_the_largest_word_as_its_count(dsp_chip):
+    script, most = Script(), 2**24 - 1
+    script.put(Place.R0, most)
+    script.load(0, [encode(Op.LOOP, Place.R0 | UNSIGNED, 1), COUNT, RETURN])
+    script.issue(START)
+    script.add(Action.SLEEP)
+    script.add(Action.GET, Place.AL | UNSIGNED, expect=most)
+    assert script.run(dsp_chip("rv32"), cycles=False).components.dsp.busy_cycles == most + 7

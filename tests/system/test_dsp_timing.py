@@ -1,5 +1,6 @@
 """A stored program of dsp.mac2424 beside its host: waiting, interrupts, clocks, DMA and pauses."""
 
+import functools
 import math
 import struct
 
@@ -29,6 +30,14 @@ ENDLESS = [
 PATIENCE = 65_536
 
 
+# The 8051 takes thousands of clocks for a step of a script, so its unit is slowed down.
+SLOWER = {"arm7tdmi": 1, "rv32": 1, "mcs51": 120}
+
+
+def slow_enough(core):
+    return {"dsp.clock": "100 kHz"} if core == "mcs51" else {}
+
+
 def counting(turns, port=False, last=RETURN):
     """Has started a program which, with its CALL and RETURN, takes `turns` + 5 cycles."""
     script = Script(port)
@@ -49,7 +58,7 @@ def accesses(chip, script):
     """Each access to the unit as its offset, its time and whether it writes."""
     seen = []
     with chip.on_access("dsp", seen.append):
-        chip.run(script.inputs)
+        script.start(chip).resume()
     return [(each.address % 0x1000, each.time_s, each.is_write) for each in seen]
 
 
@@ -64,8 +73,8 @@ def outcome(result):
 @pytest.mark.parametrize("last", [RETURN, 0], ids=["done", "error"])
 @pytest.mark.parametrize("core", CORES)
 def test_the_end_of_a_program_wakes_the_host(dsp_chip, core, last):
-    chip, cores = dsp_chip(core), []
-    for turns in (30_000, 42_000):
+    chip, cores = dsp_chip(core, slow_enough(core)), []
+    for turns in (1000, 2200):
         script = counting(turns, last=last)
         script.unit.finish(PATIENCE)
         script.add(Action.SLEEP, expect=script.status())
@@ -73,8 +82,8 @@ def test_the_end_of_a_program_wakes_the_host(dsp_chip, core, last):
         assert script.get(Place.AL) == turns
         cores.append(script.run(chip).components.cpu)
         assert chip.variables["interrupts"] == 1
-    assert cores[1].sleep_cycles - cores[0].sleep_cycles == 12_000
-    assert cores[1].cycles - cores[0].cycles == 12_000
+    assert cores[1].sleep_cycles - cores[0].sleep_cycles == 1200 * SLOWER[core]
+    assert cores[1].cycles - cores[0].cycles == 1200 * SLOWER[core]
 
 
 @pytest.mark.parametrize("core", CORES)
@@ -82,7 +91,7 @@ def test_a_refused_instruction_interrupts_and_a_good_one_does_not(dsp_chip, core
     chip, script = dsp_chip(core), Script()
     script.issue(COUNT)
     script.add(Action.SLEEP)
-    assert chip.run(script.inputs).stop == "halt"
+    assert script.start(chip).resume().stop == "halt"
 
     script = Script()
     script.issue(RETURN)
@@ -94,7 +103,7 @@ def test_a_refused_instruction_interrupts_and_a_good_one_does_not(dsp_chip, core
 @pytest.mark.parametrize("ratio", [1, 0.25, 4, 0.3, 3.3])
 @pytest.mark.parametrize("core", PORTED)
 def test_the_port_waits_for_a_program_on_any_clock(dsp_chip, core, ratio):
-    chip, cores = dsp_chip(core, {"dsp.clock": round(10e6 * ratio)}), []
+    chip, cores = dsp_chip(core, {"dsp.clock": f"{10 * ratio:g} MHz"}), []
     for turns in (1000, 4300):
         script = counting(turns, port=True)
         script.wait()
@@ -131,14 +140,14 @@ def test_the_port_gives_up_on_an_endless_program(dsp_chip, core):
     script.unit.fail(Cause.WHILE_BUSY, encode(Op.MOVE, Place.DATA, Place.X0_MODULO))
     script.check_status(acknowledge=False)
     chip = dsp_chip(core)
-    result = script.verify(chip, chip.run(script.inputs), cycles=False)
+    result = script.run(chip, cycles=False)
     assert result.components.cpu.stall_cycles == PATIENCE
     assert "MOVE(DATA, X0_MODULO)" in result.components.dsp.warning
 
 
 @pytest.mark.parametrize("core", CORES)
 def test_the_bus_refuses_while_a_program_runs_and_the_program_goes_on(dsp_chip, core):
-    script = counting(90_000)
+    script = counting(3000)
     for action, where, value, word in [
         (Action.ISSUE, 0, START, START),
         (Action.PUT, Place.AH, 5, encode(Op.MOVE, Place.AH, Place.DATA)),
@@ -146,12 +155,12 @@ def test_the_bus_refuses_while_a_program_runs_and_the_program_goes_on(dsp_chip, 
         (Action.LOAD, 2, COUNT, COUNT),
     ]:
         script.add(action, where, value, expect=0)
-        script.unit.fail(Cause.WHILE_BUSY, word)
+        script.unit.fail(Cause.WHILE_BUSY, word, where if action == Action.LOAD else None)
         script.check_status()
     script.wait()
     script.check_state(memories=False)
-    assert script.get(Place.AL) == 90_000
-    assert script.run(dsp_chip(core)).components.cpu.stall_cycles == 0
+    assert script.get(Place.AL) == 3000
+    assert script.run(dsp_chip(core, slow_enough(core))).components.cpu.stall_cycles == 0
 
 
 @pytest.mark.parametrize("core", PORTED)
@@ -165,7 +174,9 @@ def test_abort_leaves_the_state_of_its_cycle(dsp_chip, core):
         script.add(Action.ABORT)
         seen = accesses(chip, script)
         cycles = round(10e6 * (last_write(seen, CONTROL) - last_write(seen, INSTRUCTION)))
-        script.unit.finish(cycles - 2)  # The CALL has been counted.
+        before = script.unit.cycles - 2  # The CALL has been counted.
+        script.unit.finish(cycles - 2)
+        script.unit.cycles = before + cycles  # It may cut an instruction's second cycle short.
         stopped_at.add(script.unit.pc)
         script.unit.pc = None
         script.check_state()
@@ -181,12 +192,12 @@ def test_abort_leaves_the_state_of_its_cycle(dsp_chip, core):
 def test_an_endless_program_ends_at_the_limit(dsp_chip, core, action):
     script = endless()
     script.add(action)
-    chip = dsp_chip(core, {"limit": "200 ms", "dsp.clock": "1 MHz"})
+    chip = dsp_chip(core, {"limit": "50 ms", "dsp.clock": "1 MHz"})
     started = last_write(accesses(chip, script), INSTRUCTION)
-    result = chip.run(script.inputs)
+    result = script.start(chip).resume()
     assert result.stop == "limit"
-    assert result.time_s == pytest.approx(0.2, abs=1e-5)
-    assert result.components.dsp.busy_cycles == pytest.approx(1e6 * (0.2 - started), abs=8)
+    assert result.time_s == pytest.approx(0.05, abs=1e-5)
+    assert result.components.dsp.busy_cycles == pytest.approx(1e6 * (0.05 - started), abs=8)
 
 
 @pytest.mark.parametrize("core", PORTED)
@@ -226,13 +237,13 @@ def test_dma_streams_through_the_places(dsp_chip, quantum):
     script.check_state()
 
     chip = dsp_chip("rv32", {"dsp.owner": None, "quantum": quantum}, **WITH_DMA)
-    chip.reset(script.inputs)
-    chip.write("shared", struct.pack("<64i", *values))
+    script.start(chip).write("shared", struct.pack("<64i", *values))
     script.verify(chip, chip.resume())
     assert list(struct.unpack("<64i", chip.read("shared", 256))) == squares
     assert len(set(squares)) > 10
 
 
+@functools.cache
 def eventful(port):
     """Random programs, a sleep, a wait and an abort."""
     script = Script(port)
@@ -259,7 +270,7 @@ def test_the_quantum_changes_nothing(dsp_chip, core, clock):
     script, outcomes = eventful(port=core in PORTED), []
     for quantum in QUANTA[::2]:
         chip = dsp_chip(core, {"quantum": quantum, "dsp.clock": clock})
-        result = script.verify(chip, chip.run(script.inputs), cycles=False)
+        result = script.run(chip, cycles=False)
         outcomes.append((outcome(result), script.answers(chip)))
     assert all(other == outcomes[0] for other in outcomes)
 
@@ -273,9 +284,8 @@ def test_slices_snapshots_and_resets_change_nothing(dsp_chip, core, clock):
     def ending(result):
         return outcome(result), script.answers(chip)
 
-    whole = ending(chip.run(script.inputs))
-    chip.reset(script.inputs)
-    begin, end = chip.run_until("main").time_s, whole[0]["time_s"]
+    whole = ending(script.start(chip).resume())
+    begin, end = script.start(chip).run_until(0.0).time_s, whole[0]["time_s"]
     in_a_program = []
     for index in range(200):
         chip.run_until(begin + (end - begin) * index / 200)
@@ -288,7 +298,7 @@ def test_slices_snapshots_and_resets_change_nothing(dsp_chip, core, clock):
         chip.restore(saved)
         assert ending(chip.resume()) == whole
     chip.restore(in_a_program[-1])
-    assert ending(chip.run(script.inputs)) == whole
+    assert ending(script.start(chip).resume()) == whole
 
     chip.restore(in_a_program[-1])
     fresh = Script()

@@ -31,10 +31,13 @@ struct step {
   uint32_t value;
 };
 
+// The address of the steps. They are no variable, which the start-up code would take long to clear.
 #ifdef __SDCC_mcs51
-struct step script[6000];
+volatile uint16_t script = 0x400;
+typedef __xdata struct step step;
 #else
-struct step script[40000];
+volatile uint32_t script = RAM_BASE + RAM_SIZE / 2;
+typedef struct step step;
 #endif
 
 volatile uint32_t interrupts, interrupt_status;
@@ -151,7 +154,7 @@ static uint32_t perform(uint16_t action, uint16_t where, uint32_t value) {
 }
 
 int main(void) {
-  for (struct step* step = script; step->action != END; step++)
-    step->value = perform(step->action, step->where, step->value);
+  for (step* next = (step*)script; next->action != END; next++)
+    next->value = perform(next->action, next->where, next->value);
   return 0;
 }
