@@ -20,8 +20,8 @@ signal = 0.5 * np.sin(1000 * angle) + 0.4 * np.sin(11_000 * angle)
 
 with tempfile.TemporaryDirectory() as folder:
     config, firmware = HERE / "chip.json", Path(folder, "fir.elf")
-    build = [sys.executable, "-m", "tandem", "build"]
-    subprocess.run([*build, config, HERE / "fir.c", "-o", firmware], check=True, stdout=subprocess.PIPE)
+    build = ["tandem", "build", str(config), str(HERE / "fir.c"), "-o", str(firmware)]
+    subprocess.run([sys.executable, "-m", *build], check=True, stdout=subprocess.DEVNULL)
     chip = tandem.Platform(config, firmware=firmware)
 
 result = chip.run(

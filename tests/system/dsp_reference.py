@@ -265,7 +265,7 @@ class Unit:
         if value == signed(value, bits):
             return value
         saturate = self._is(Mode.SATURATE)
-        self._overflow |= saturate or not quiet
+        self.registers[Place.FLAGS] |= OVERFLOW * (saturate or not quiet)
         self.seen.add(("too wide", bits, saturate, value < 0))
         return nearest(value, bits) if saturate else signed(value, bits)
 
@@ -302,7 +302,7 @@ class Unit:
                 self.seen.add(("half", w, self._is(Mode.CONVERGENT), high % 2))
                 return (high + (high % 2 if self._is(Mode.CONVERGENT) else 1)) << w
             case Op.LIMIT:
-                self._overflow |= nearest(acc, 2 * w) != acc
+                self.registers[Place.FLAGS] |= OVERFLOW * (nearest(acc, 2 * w) != acc)
                 return nearest(acc, 2 * w)
 
     def _calculate(self, op, acc, s, t):
@@ -330,7 +330,7 @@ class Unit:
         self.stack.append(entry)
 
     def _steer(self, op, s, t, here):
-        """Gives the next address, or None at the end, and the cycles. Refuses before it changes."""
+        """Gives the next address, or None at the end, and the cycles. Refuses before it pushes."""
         size = len(self.program)
         if op == Op.RETURN:
             while self.stack and isinstance(self.stack[-1], Loop):
@@ -367,9 +367,11 @@ class Unit:
         return address
 
     def _attempt(self, word, here):
+        flags = self.registers[Place.FLAGS]
         try:
             return self._execute(word, here)
         except Refused as refusal:
+            self.registers[Place.FLAGS] = flags  # Reading a CALL's target may have saturated.
             self.cycles += 1
             self.fail(refusal.args[0], word, here)
             return None
@@ -381,7 +383,6 @@ class Unit:
         cells = {place: self._cell(place) for place in indirect}
         mode = self.registers[Place.MODE]
 
-        self._overflow = False
         moved, following, cycles = 0, None if here is None else here + 1, 1
         if op >= Op.LOOP:
             following, cycles = self._steer(op, s, t, here)
@@ -389,7 +390,6 @@ class Unit:
             moved = self._word(s)
         elif op != Op.NOP:
             self._calculate(op, acc, s, t)
-        self.registers[Place.FLAGS] |= OVERFLOW * self._overflow
         for place in indirect:
             self._move_pointer(place)
         if op == Op.MOVE and t in cells:

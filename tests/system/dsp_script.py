@@ -41,9 +41,9 @@ def platform(build, folder, core, settings=None, source="dsp_replay.c", flags=""
 
 
 class Script:
-    def __init__(self, port=False):
+    def __init__(self, port=False, **sizes):
         self.port = port
-        self.unit = Unit(**SIZES)
+        self.unit = Unit(**SIZES | sizes)
         self.steps = []
         self.expected = {}
 

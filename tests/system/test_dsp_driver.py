@@ -12,17 +12,15 @@ from dsp_reference import (
     Number,
     Op,
     Place,
+    Refused,
+    decode,
     encode,
 )
 from dsp_script import (
-    CAUSE_SHIFT,
-    ERROR,
-    FAILED_ADDRESS,
     FAILED_INSTRUCTION,
     PROGRAM_ADDRESS,
     PROGRAM_DATA,
     SIZES,
-    STATUS,
     Action,
     Script,
 )
@@ -70,7 +68,7 @@ def test_the_header_encodes_as_the_manual_says(dsp_chip, core):
 
 
 @pytest.mark.parametrize("core", ["rv32", "mcs51"])
-def test_an_argument_too_wide_gives_an_unknown_code(dsp_chip, core):
+def test_an_argument_too_wide_gives_no_instruction(dsp_chip, core):
     texts = [
         "DSP_LOAD(DSP_A, DSP_NUMBER(131072))",
         "DSP_LOAD(DSP_A, DSP_NUMBER(-131073))",
@@ -83,8 +81,9 @@ def test_an_argument_too_wide_gives_an_unknown_code(dsp_chip, core):
         "DSP_LOOP(DSP_R0, 128)",
         "DSP_LOOP(DSP_R0, -1)",
     ]
-    words = constants(dsp_chip, core, texts)
-    assert [text for text, word in zip(texts, words, strict=True) if word % 32 in OPS] == []
+    for text, word in zip(texts, constants(dsp_chip, core, texts), strict=True):
+        with pytest.raises(Refused):
+            pytest.fail(f"{text} is {decode(word)}")
 
 
 @pytest.mark.parametrize("flags", ["-O0", "-O2"])
@@ -192,7 +191,7 @@ def test_the_warning_names_the_first_refused_instruction(dsp_chip, word, name):
     script.issue(word)
     script.issue(encode(Op.LOAD, Place.A, 63))
     script.check_status(acknowledge=False)
-    assert f"refused {name}" in script.run(dsp_chip("rv32")).components.dsp.warning
+    assert f"refused {name}" in script.run(dsp_chip("rv32")).warnings.dsp
 
 
 def test_every_refused_word_draws_a_warning_until_it_is_acknowledged(dsp_chip):
@@ -203,7 +202,7 @@ def test_every_refused_word_draws_a_warning_until_it_is_acknowledged(dsp_chip):
         script.issue(word)
         script.wait()
         failure = script.unit.failure
-        warning = script.run(chip).components.dsp.to_dict().get("warning")
+        warning = script.run(chip).to_dict().get("warnings", {}).get("dsp")
         assert bool(warning) == bool(failure)
         if failure:
             word = failure.instruction
@@ -211,7 +210,7 @@ def test_every_refused_word_draws_a_warning_until_it_is_acknowledged(dsp_chip):
             assert named or f"{word:#010x}" in warning
             warned += 1
             script.check_status()
-            assert "warning" not in script.run(chip).components.dsp
+            assert "warnings" not in script.run(chip)
     assert 100 < warned < 290
 
 
@@ -222,4 +221,5 @@ def test_loading_beyond_the_program_memory_is_refused(dsp_chip, beyond):
     script.add(Action.WRITE, PROGRAM_DATA, encode(Op.RETURN))
     script.unit.fail(Cause.BAD_ADDRESS, encode(Op.RETURN), SIZES["program_words"] + beyond)
     script.check_status(acknowledge=False)
-    assert "program memory" in script.run(dsp_chip("rv32")).components.dsp.warning
+    script.add(Action.READ, PROGRAM_ADDRESS, expect=SIZES["program_words"] + beyond)
+    assert "program memory" in script.run(dsp_chip("rv32")).warnings.dsp

@@ -7,7 +7,7 @@ import sys
 import numpy as np
 import pytest
 
-from support import ROOT
+from support import ROOT, example
 from tandem import Platform
 
 FOLDER = ROOT / "examples/fir_filter"
@@ -69,4 +69,5 @@ def test_the_script_prints_what_the_manual_shows(tmp_path):
     command = [sys.executable, FOLDER / "low_pass.py"]
     printed = subprocess.check_output(command, cwd=tmp_path, text=True)
     assert float(re.search(r"or (\S+) of the last bit", printed)[1]) < 4
-    assert printed in (ROOT / "docs/mac2424.md").read_text("utf-8")
+    assert printed == example("docs/mac2424.md", "text", 1)
+    assert example("docs/mac2424.md", "c", 1) in (FOLDER / "fir.c").read_text("utf-8")

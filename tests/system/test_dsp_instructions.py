@@ -151,6 +151,26 @@ def test_a_modulo_pointer_goes_round_its_ring(dsp_chip, pointer):
     script.run(dsp_chip("arm7tdmi"))
 
 
+def test_pointers_in_the_largest_memories_and_rings(dsp_chip):
+    script = Script(data_words=32768)
+    stream = Stream(script, seed=5)
+    pick = stream.random
+    for _ in range(500):
+        pointer, span = pick.randrange(4), 2 ** pick.randrange(17)
+        modulo = pick.choice([span, span - 1, span + 1, pick.randrange(span)])
+        start = pick.randrange(32768) // span * span
+        script.put(Place.X0_MODULO + pointer, modulo)
+        script.put(Place.X0_STEP + pointer, stream.value())
+        script.put(Place.X0 + pointer, start + pick.choice([0, modulo - 1, modulo, span // 3]))
+        for _ in range(3):
+            place = Place.X0_AT + 4 * pointer + pick.randrange(4)
+            script.put(place, stream.value())
+            script.get(place)
+            script.get(Place.X0 + pointer)
+            script.check_status()
+    script.run(dsp_chip("rv32", {"dsp.data_words": 32768}))
+
+
 COUNT = encode(Op.ADD, Place.A, Number(1))
 LAST = SIZES["program_words"] - 1
 
@@ -215,3 +235,25 @@ def test_a_loop_takes_the_largest_word_as_its_count(dsp_chip):
     script.add(Action.SLEEP)
     script.add(Action.GET, Place.AL | UNSIGNED, expect=most)
     assert script.run(dsp_chip("rv32"), cycles=False).components.dsp.busy_cycles == most + 7
+
+
+@pytest.mark.parametrize("value", [2, -1, 2**30], ids=["fits", "negative", "saturates"])
+@pytest.mark.parametrize("source", [Place.A, Place.X0_INC, Place.Y0_DEC], ids=lambda s: s.name)
+def test_control_reads_its_source_and_a_refusal_undoes_that(dsp_chip, source, value):
+    """Y0 is outside its memory."""
+    words = [encode(Op.JUMP, each, source) for each in (Condition.IF_OVERFLOW, Condition.IF_GUARD)]
+    words += [encode(Op.JUMP, Condition.ALWAYS, source)]
+    words += [encode(Op.CALL, source), encode(Op.LOOP, source, 127)]
+    words += [encode(Op.MAC, Place.B, source, t) for t in (Place.FLAGS, Place.Y0_AT, Place.X0)]
+    words += [encode(Op.MOVE, t, source) for t in (Place.FLAGS, Place.Y0_AT, Place.X0)]
+    script = Script()
+    script.put(Place.MODE, Mode.SATURATE)
+    for word in words:
+        start = {Place.X0: 0, Place.X0_AT: value, Place.Y0: -1, Place.FLAGS: 0}
+        for place, each in (start | {Place.AL: value, Place.AH: value >> 24}).items():
+            script.put(place, each)
+        script.load(0, [RETURN] * 3 + [word, encode(Op.NEGATE, Place.B), RETURN])
+        script.issue(call(3))
+        script.wait()
+        script.check_state(memories=False)
+    script.run(dsp_chip("rv32"))

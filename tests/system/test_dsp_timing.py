@@ -17,7 +17,6 @@ PORTED = ["arm7tdmi", "rv32"]
 START = encode(Op.CALL, Number(0))
 COUNT = encode(Op.ADD, Place.A, Number(1))
 RETURN = encode(Op.RETURN)
-# Its state tells every cycle of a turn but the second of a call, a return and a jump.
 ENDLESS = [
     encode(Op.LOOP, Number(3), 2),
     COUNT,
@@ -55,11 +54,11 @@ def endless(port=False):
 
 
 def accesses(chip, script):
-    """Each access to the unit as its offset, its time and whether it writes."""
+    """Each access to the unit as its register, its time and whether it writes."""
     seen = []
     with chip.on_access("dsp", seen.append):
         script.start(chip).resume()
-    return [(each.address % 0x1000, each.time_s, each.is_write) for each in seen]
+    return [(each.address & 0xFFC, each.time_s, each.is_write) for each in seen]
 
 
 def last_write(seen, offset):
@@ -142,7 +141,7 @@ def test_the_port_gives_up_on_an_endless_program(dsp_chip, core):
     chip = dsp_chip(core)
     result = script.run(chip, cycles=False)
     assert result.components.cpu.stall_cycles == PATIENCE
-    assert "MOVE(DATA, X0_MODULO)" in result.components.dsp.warning
+    assert "MOVE(DATA, X0_MODULO)" in result.warnings.dsp
 
 
 @pytest.mark.parametrize("core", CORES)
@@ -166,11 +165,13 @@ def test_the_bus_refuses_while_a_program_runs_and_the_program_goes_on(dsp_chip, 
 @pytest.mark.parametrize("core", PORTED)
 def test_abort_leaves_the_state_of_its_cycle(dsp_chip, core):
     chip, stopped_at = dsp_chip(core), set()
-    for delay in range(30):
-        script = endless()
-        script.add(Action.DELAY, value=delay)
-        for _ in range(delay % 3):
-            script.add(Action.READ, STATUS)
+    for delay in range(1, 15):
+        script = Script()
+        script.put(Place.X0_MODULO, 7)
+        # The host's way to ABORT is always as long, so it meets each cycle of a turn of 14.
+        script.load(0, [*ENDLESS, encode(Op.LOOP, Number(delay), 1), COUNT, START])
+        script.issue(encode(Op.CALL, Number(len(ENDLESS))))
+        script.add(Action.DELAY, value=5)
         script.add(Action.ABORT)
         seen = accesses(chip, script)
         cycles = round(10e6 * (last_write(seen, CONTROL) - last_write(seen, INSTRUCTION)))

@@ -54,21 +54,17 @@ void irq_handler(void) {
 #define SIXTEEN(each, n) FOUR(each, n) FOUR(each, (n) + 4) FOUR(each, (n) + 8) FOUR(each, (n) + 12)
 #define HALF(each, n) \
   SIXTEEN(each, n) SIXTEEN(each, (n) + 16) SIXTEEN(each, (n) + 32) SIXTEEN(each, (n) + 48)
-#define PUT_CASE(place)         \
-  case place:                   \
-    dsp_port_put(place, value); \
-    break;
+#define PUT_CASE(place) \
+  case place: dsp_port_put(place, value); break;
 #define GET_CASE(place) \
-  case place:           \
-    return dsp_port_get(place);
+  case place: return dsp_port_get(place);
 
 // NOLINTBEGIN(readability-function-*)
 static void port_put(unsigned place, uint32_t value) {
   switch (place) {
     HALF(PUT_CASE, 0)
     HALF(PUT_CASE, 64)
-    default:
-      break;
+    default: break;
   }
 }
 
@@ -76,8 +72,7 @@ static int32_t port_get(unsigned place) {
   switch (place) {
     HALF(GET_CASE, 0)
     HALF(GET_CASE, 64)
-    default:
-      return 0;
+    default: return 0;
   }
 }
 // NOLINTEND(readability-function-*)
@@ -92,33 +87,21 @@ static void stream(uintptr_t to, uintptr_t from, uint32_t words, uint32_t fixed)
 
 static uint32_t perform(uint16_t action, uint16_t where, uint32_t value) {
   switch (action) {
-    case ISSUE:
-      dsp_issue(DSP_BASE, value);
-      break;
-    case PUT:
-      dsp_put(DSP_BASE, where, (int32_t)value);
-      break;
-    case GET:
-      return dsp_get(DSP_BASE, where);
+    case ISSUE: dsp_issue(DSP_BASE, value); break;
+    case PUT: dsp_put(DSP_BASE, where, (int32_t)value); break;
+    case GET: return dsp_get(DSP_BASE, where);
     case LOAD: {
       const uint32_t word = value;
       dsp_load(DSP_BASE, where, &word, 1);
       break;
     }
-    case READ:
-      return *device_register(DSP_BASE, where);
-    case WRITE:
-      *device_register(DSP_BASE, where) = value;
-      break;
+    case READ: return *device_register(DSP_BASE, where);
+    case WRITE: *device_register(DSP_BASE, where) = value; break;
     case WAIT:
       while (dsp_busy(DSP_BASE)) continue;
       break;
-    case ACKNOWLEDGE:
-      dsp_acknowledge(DSP_BASE);
-      break;
-    case ABORT:
-      dsp_abort(DSP_BASE);
-      break;
+    case ACKNOWLEDGE: dsp_acknowledge(DSP_BASE); break;
+    case ABORT: dsp_abort(DSP_BASE); break;
     case DELAY:
       for (volatile uint32_t turn = 0; turn < value; turn++) continue;
       break;
@@ -138,17 +121,11 @@ static uint32_t perform(uint16_t action, uint16_t where, uint32_t value) {
       break;
 #endif
 #ifdef DSP_PORT_GET
-    case PORT_ISSUE:
-      dsp_port_issue(value);
-      break;
-    case PORT_PUT:
-      port_put(where, value);
-      break;
-    case PORT_GET:
-      return port_get(where);
+    case PORT_ISSUE: dsp_port_issue(value); break;
+    case PORT_PUT: port_put(where, value); break;
+    case PORT_GET: return port_get(where);
 #endif
-    default:
-      break;
+    default: break;
   }
   return 0;
 }
