@@ -69,7 +69,7 @@ DRIVER_INLINE void dsp_acknowledge(device_base dsp) {
 
 // The coprocessor port of the unit's owner. These are macros because a place is part of the host's
 // instruction, and so must be a constant.
-#if defined(__riscv)
+#ifdef __riscv
 
 #define DSP_PORT_CONSTANT(word) __asm__ volatile(".insn u 0x0B, x0, %0" : : "i"(word))
 #define DSP_PORT_REGISTER(word) __asm__ volatile(".insn i 0x2B, 2, x0, %0, 0" : : "r"(word))
@@ -80,25 +80,28 @@ DRIVER_INLINE void dsp_acknowledge(device_base dsp) {
 
 #elif defined(__arm__)
 
-#define DSP_PORT_CONSTANT(word)                                                             \
-  __asm__ volatile("cdp p%c0, %c1, c%c2, c%c3, c%c4, %c5"                                   \
-                   :                                                                        \
+#define DSP_PORT_CONSTANT(word)                                                            \
+  __asm__ volatile("cdp p%c0, %c1, c%c2, c%c3, c%c4, %c5"                                  \
+                   :                                                                       \
                    : "i"(4 + ((word) >> 7 & 1)), "i"((word) >> 16), "i"((word) >> 8 & 15), \
                      "i"((word) >> 12 & 15), "i"((word) & 15), "i"((word) >> 4 & 7))
 #define DSP_PORT_REGISTER(word) __asm__ volatile("mcr p4, 1, %0, c0, c0, 0" : : "r"(word))
-#define dsp_port_put(place, value)                 \
+#define dsp_port_put(place, value)                \
   __asm__ volatile("mcr p4, 0, %0, c0, c%c1, %c2" \
-                   :                               \
+                   :                              \
                    : "r"((int32_t)(value)), "i"((place) & 15), "i"((place) >> 4))
-#define DSP_PORT_GET(into, place) \
-  __asm__ volatile("mrc p4, 0, %0, c0, c%c1, %c2" : "=r"(into) : "i"((place) & 15), "i"((place) >> 4))
+#define DSP_PORT_GET(into, place)                 \
+  __asm__ volatile("mrc p4, 0, %0, c0, c%c1, %c2" \
+                   : "=r"(into)                   \
+                   : "i"((place) & 15), "i"((place) >> 4))
 
 #endif
 
 #ifdef DSP_PORT_GET
 
 // The word if it is a constant of 20 bits, and else 0, which is no instruction.
-#define DSP_SHORT_FORM(word) (__builtin_constant_p(word) && (uint32_t)(word) >> 20 == 0 ? (word) : 0)
+#define DSP_SHORT_FORM(word) \
+  (__builtin_constant_p(word) && (uint32_t)(word) >> 20 == 0 ? (word) : 0)
 
 #define dsp_port_issue(instruction)                   \
   do {                                                \
