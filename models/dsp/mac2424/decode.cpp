@@ -12,8 +12,7 @@ Kind kind_of(std::uint32_t place) {
   if (place <= kData) return Kind::kCell;
   if (place < kMode || place >= kPlaceCount) return Kind::kAbsent;
   if (place < kMemories) return Kind::kControl;
-  return static_cast<Kind>(static_cast<unsigned>(Kind::kAtX0) +
-                           (place - kMemories) / kPlacesOfPointer);
+  return kind_at((place - kMemories) / kPlacesOfPointer);
 }
 
 Operand operand_of(std::uint32_t field) {

@@ -27,6 +27,9 @@ constexpr bool is_memory(Kind kind) { return kind >= Kind::kAtX0; }
 constexpr unsigned pointer_of(Kind kind) {
   return static_cast<unsigned>(kind) - static_cast<unsigned>(Kind::kAtX0);
 }
+constexpr Kind kind_at(unsigned pointer) {
+  return static_cast<Kind>(static_cast<unsigned>(Kind::kAtX0) + pointer);
+}
 constexpr unsigned memory_of(Kind kind) { return pointer_of(kind) / 2; }
 constexpr bool share_a_memory(Kind a, Kind b) {
   return is_memory(a) && is_memory(b) && memory_of(a) == memory_of(b);
@@ -79,6 +82,10 @@ struct Operation {
 };
 
 Operation decode(std::uint32_t word);
+
+/// A shortcut for the loop of a filter. It runs an operation that has just run well again, up to
+/// `turns` times while nothing special happens, and says how often.
+std::uint32_t repeat_quickly(Datapath& datapath, const Operation& operation, std::uint32_t turns);
 
 /// For an operation that `decode` has found in order.
 std::array<Operation::Handler, 2> handlers_for(const Operation& operation);

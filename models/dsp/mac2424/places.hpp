@@ -35,16 +35,14 @@ class Access {
       : datapath_(datapath),
         operand_(operand),
         index_(is_memory(kKind) ? pointer_of(kKind) : operand.place) {
-    if constexpr (is_memory(kKind)) {
-      address_ = registers_.pointer(index_);
-      next_ = address_ + registers_.cells[operand.step];
-    }
+    if constexpr (is_memory(kKind)) address_ = registers_.pointer(index_);
   }
 
   /// Finds where the pointer goes. If it cannot, the instruction needs `run_carefully`.
   bool plan() {
     if constexpr (!is_memory(kKind)) return true;
     const Window& window = registers_.windows[index_];
+    next_ = address_ + registers_.cells[operand_.step];
     if (next_ - window.first < window.size) [[likely]]
       return true;
     next_ += static_cast<std::int32_t>(next_ - window.first) < 0 ? window.ring : -window.ring;
@@ -54,6 +52,11 @@ class Access {
   void advance() const {
     if constexpr (is_memory(kKind)) registers_.cells[kPointers + index_] = next_;
   }
+
+  /// For a row of accesses: the next begins where this one has planned to go.
+  void move_on() { address_ = next_; }
+  /// Ends such a row before the access that is under way.
+  void stop() const { registers_.cells[kPointers + index_] = address_; }
 
   std::int64_t read() const {
     if constexpr (kKind == Kind::kAccumulator) {

@@ -18,7 +18,7 @@ const Reason& reason_of(Refusal refusal) {
   // In the order of Refusal, after kNone.
   static constexpr auto kReasons = std::to_array<Reason>({
       {kWhileBusy, "a stored program was running; wait until BUSY is clear"},
-      {kBadInstruction, "its code is unknown; a macro gives 0x1f for an argument out of range"},
+      {kBadInstruction, "its code is unknown; a macro spoils it for an argument out of range"},
       {kBadInstruction, "a bit that it does not use is set"},
       {kBadInstruction, "its condition is unknown"},
       {kBadInstruction, "a loop needs a length of at least 1"},

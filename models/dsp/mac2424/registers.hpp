@@ -40,8 +40,9 @@ inline const Register kProgramData{
     "Writing the highest byte stores an instruction, and adds 1 to PROGRAM_ADDRESS."};
 inline const Register kFailedInstruction{"FAILED_INSTRUCTION", 0x014, Rights::kRead,
                                          "The word that set ERROR; for a put or get, its MOVE."};
-inline const Register kFailedAddress{"FAILED_ADDRESS", 0x018, Rights::kRead,
-                                     "Its program address, or 0xFFFF_FFFF if the host issued it."};
+inline const Register kFailedAddress{
+    "FAILED_ADDRESS", 0x018, Rights::kRead,
+    "Its program address, or where it was to be stored; 0xFFFF_FFFF if the host issued it."};
 inline const Register kPlaces{
     "PLACES",
     0x200,

@@ -108,19 +108,22 @@ std::int64_t read_source(const Registers& registers, const Operation& operation,
   return count == 1 ? Outcome{} : at[1].run(datapath, count - 1);
 }
 
+std::int64_t product(const Registers& registers, std::int64_t s, std::int64_t t) {
+  return s * t * (registers.has(kFractional) ? 2 : 1);
+}
+
+template <Width kWidth, Opcode kOpcode, Kind kKind>
+using AccessOf = Access<kWidth, kKind, !multiplies(kOpcode) || kWidth.word != kWide.word>;
+
 template <Width kWidth, Opcode kOpcode, Kind kS, Kind kT>
 bool perform(Datapath& datapath, const Operation& operation) {
   Registers& registers = datapath.registers;
-  constexpr bool kMayBeUnsigned = !multiplies(kOpcode) || kWidth.word != kWide.word;
-  Access<kWidth, kS, kMayBeUnsigned> s(datapath, operation.s);
-  Access<kWidth, kT, kMayBeUnsigned> t(datapath, operation.t);
+  AccessOf<kWidth, kOpcode, kS> s(datapath, operation.s);
+  AccessOf<kWidth, kOpcode, kT> t(datapath, operation.t);
   if (!s.plan() || !t.plan()) return false;
 
   std::int64_t value = read_source<kWidth, kOpcode, kS>(registers, operation, s);
-  if constexpr (multiplies(kOpcode)) {
-    value *= t.read();
-    if (registers.has(kFractional)) value *= 2;
-  }
+  if constexpr (multiplies(kOpcode)) value = product(registers, value, t.read());
   s.advance();
   t.advance();
 
@@ -146,6 +149,25 @@ template <Width kWidth, Opcode kOpcode, Kind kS, Kind kT>
   // Only a MOVE to a control register can change the width.
   if constexpr (kOpcode == kMove && kT == Kind::kControl) return at->run(datapath, count);
   return at->handlers[kWidth.word == kWide.word ? 0 : 1](datapath, at, count);
+}
+
+template <Width kWidth, Kind kS, Kind kT>
+[[gnu::flatten]] std::uint32_t sum_products(Datapath& datapath, const Operation& mac,
+                                            std::uint32_t turns) {
+  Registers& registers = datapath.registers;
+  AccessOf<kWidth, kMac, kS> s(datapath, mac.s);
+  AccessOf<kWidth, kMac, kT> t(datapath, mac.t);
+  std::int64_t sum = registers.accumulators[mac.accumulator];
+  std::uint32_t done = 0;
+  for (; done < turns && s.plan() && t.plan(); ++done, s.move_on(), t.move_on()) {
+    const std::int64_t exact = sum + product(registers, s.read(), t.read());
+    if (wrapped(exact, kWidth.accumulator) != exact) break;
+    sum = exact;
+  }
+  s.stop();
+  t.stop();
+  if (done != 0) settle<kWidth>(registers, registers.accumulators[mac.accumulator], sum);
+  return done;
 }
 
 using Handlers = std::array<Operation::Handler, 2>;
@@ -177,6 +199,20 @@ Handlers with_places(const Operation& operation) {
 }
 
 }  // namespace
+
+std::uint32_t repeat_quickly(Datapath& datapath, const Operation& operation, std::uint32_t turns) {
+  static constexpr auto kByPointers =
+      []<unsigned... kPair>(std::integer_sequence<unsigned, kPair...>) {
+        return std::array{std::array{
+            sum_products<kWide, kind_at(kPair / kPointerCount), kind_at(kPair % kPointerCount)>,
+            sum_products<kNarrowWidth, kind_at(kPair / kPointerCount),
+                         kind_at(kPair % kPointerCount)>}...};
+      }(std::make_integer_sequence<unsigned, kPointerCount * kPointerCount>());
+  if (operation.opcode != kMac || !is_memory(operation.s.kind) || !is_memory(operation.t.kind))
+    return 0;
+  return kByPointers.at(pointer_of(operation.s.kind) * kPointerCount + pointer_of(operation.t.kind))
+      .at(datapath.registers.has(kNarrow) ? 1 : 0)(datapath, operation, turns);
+}
 
 Handlers handlers_for(const Operation& operation) {
   switch (operation.opcode) {

@@ -72,17 +72,21 @@ Refusal Sequencer::run_straight(std::uint64_t cycle) {
   const std::uint64_t budget = cycle - cycle_;
   // A loop that is one such run turns here, but for its last time.
   const bool is_body = pc_ == frame.resume && pc_ + length == frame.end && length <= budget;
-  const std::uint64_t turns = is_body ? std::min<std::uint64_t>(frame.turns, budget / length) : 1;
+  const auto turns = static_cast<std::uint32_t>(
+      is_body ? std::min<std::uint64_t>(frame.turns, budget / length) : 1);
   const auto count = static_cast<std::uint32_t>(std::min<std::uint64_t>(length, budget));
-  std::uint64_t turned = 0;
+  std::uint32_t turned = 0;
   Outcome outcome = first.run(datapath, count);
-  while (outcome.refusal == Refusal::kNone && turned + 1 < turns) {
-    ++turned;
+  while (outcome.refusal == Refusal::kNone && ++turned < turns) {
+    if (count == 1) turned += repeat_quickly(datapath, first, turns - turned - 1);
     outcome = first.run(datapath, count);
   }
-  frame.turns -= static_cast<std::uint32_t>(turned);
+  // The turn that ran last is not among those.
+  if (outcome.refusal == Refusal::kNone) --turned;
+  frame.turns -= turned;
   pc_ += count - outcome.left;
-  const std::uint64_t begun = (turned + 1) * count - outcome.left + (outcome.left != 0 ? 1 : 0);
+  const std::uint64_t begun =
+      std::uint64_t{turned + 1} * count - outcome.left + (outcome.left != 0 ? 1 : 0);
   cycle_ += begun;
   instructions_ += begun;
   return outcome.refusal;
