@@ -52,9 +52,9 @@ Word undefined(Core& core, Word /*unused*/, Word /*unused*/) {
 
 Word ask_coprocessors(Core& core, Word instruction, Word operand) {
   const auto reply = core.coprocessors.offer(Coprocessor::Encoding::kArm, instruction, operand);
-  if (!reply) undefined(core, 0, 0);
-  core.state().slots[kCoprocessorWords] = std::clamp(reply->words, 1U, 16U);
-  return reply->value;
+  if (reply.undefined) undefined(core, 0, 0);
+  core.state().slots[kCoprocessorWords] = std::clamp(reply.words, 1U, 16U);
+  return reply.value;
 }
 
 Word move_coprocessor_words(Core& core, Word address, Word loading) {

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 #include <memory>
-#include <optional>
+
 #include <span>
 #include <systemc>
 
@@ -37,6 +37,8 @@ class Coprocessor : public virtual sc_core::sc_interface {
     std::uint32_t value = 0;  ///< For the core's register, if the instruction takes one.
     std::uint32_t stall_cycles = 0;
     std::uint32_t words = 1;  ///< How many a load or store moves, from 1 to 16.
+    /// The core then asks the next coprocessor, and at last traps.
+    bool undefined = false;
   };
 
   struct QuickReply {
@@ -53,8 +55,7 @@ class Coprocessor : public virtual sc_core::sc_interface {
     virtual std::size_t run(std::size_t first, std::size_t count) = 0;
   };
 
-  /// No reply means "undefined": the core asks the next coprocessor, and then traps.
-  virtual std::optional<Reply> execute(const Request& request) = 0;
+  virtual Reply execute(const Request& request) = 0;
 
   /// A shortcut that the core may try first, for an instruction that neither stalls nor needs to
   /// know the time. Unless it is done, `execute` follows.

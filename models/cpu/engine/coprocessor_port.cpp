@@ -2,9 +2,8 @@
 
 namespace tandem {
 
-std::optional<Coprocessor::Reply> CoprocessorPort::offer(Coprocessor::Encoding encoding,
-                                                         std::uint32_t instruction,
-                                                         std::uint32_t operand) {
+Coprocessor::Reply CoprocessorPort::offer(Coprocessor::Encoding encoding, std::uint32_t instruction,
+                                          std::uint32_t operand) {
   if (state_.frozen_at && size() != 0) throw Trap{.cause = Trap::Cause::kNeedsTime, .address = 0};
   const Coprocessor::Request request{.encoding = encoding,
                                      .instruction = instruction,
@@ -13,13 +12,13 @@ std::optional<Coprocessor::Reply> CoprocessorPort::offer(Coprocessor::Encoding e
                                      .host = this};
   for (int index = 0; index < size(); ++index) {
     Coprocessor* const each = (*this)[index];
-    if (const auto reply = each->execute(request)) {
+    if (const auto reply = each->execute(request); !reply.undefined) {
       latest_ = each;
-      stall_until(request.cycle + reply->stall_cycles);
+      stall_until(request.cycle + reply.stall_cycles);
       return reply;
     }
   }
-  return std::nullopt;
+  return {.undefined = true};
 }
 
 void CoprocessorPort::synchronise_at(std::uint64_t cycle) {

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
+#include <memory>
+#include <span>
+#include <string_view>
 #include <systemc>
 
 #include "models/cpu/engine/coprocessor.hpp"
@@ -23,9 +25,9 @@ class CoprocessorPort final
                   MemoryPort& memory)
       : sc_port(name), environment_(environment), state_(state), memory_(memory) {}
 
-  /// Offers the instruction to each coprocessor in turn, until one replies.
-  std::optional<Coprocessor::Reply> offer(Coprocessor::Encoding encoding, std::uint32_t instruction,
-                                          std::uint32_t operand);
+  /// Offers the instruction to each coprocessor in turn, until one takes it.
+  Coprocessor::Reply offer(Coprocessor::Encoding encoding, std::uint32_t instruction,
+                           std::uint32_t operand);
   Coprocessor::QuickReply offer_quickly(std::uint32_t instruction, std::uint32_t operand) const {
     if (latest_ == nullptr || state_.frozen_at) return {};
     return latest_->execute_quickly(instruction, operand);
@@ -34,7 +36,7 @@ class CoprocessorPort final
                                               std::span<const std::uint32_t> instructions) {
     return size() == 1 ? (*this)->prepare(encoding, *this, instructions) : nullptr;
   }
-  /// The one that replied last.
+  /// The one that took the last.
   Coprocessor& latest() const { return *latest_; }
 
  private:

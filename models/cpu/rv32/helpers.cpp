@@ -88,8 +88,8 @@ Word illegal(Core& core, Word instruction, Word /*unused*/) {
 
 Word ask_coprocessors(Core& core, Word instruction, Word operand) {
   const auto reply = core.coprocessors.offer(Coprocessor::Encoding::kRiscV, instruction, operand);
-  if (reply) return reply->value;
-  return illegal(core, instruction, 0);
+  if (reply.undefined) illegal(core, instruction, 0);
+  return reply.value;
 }
 
 Word misaligned(Core& /*core*/, Word address, Word cause) {

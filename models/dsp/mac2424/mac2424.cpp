@@ -216,9 +216,9 @@ std::unique_ptr<Coprocessor::Batch> Mac2424::prepare(Encoding encoding, const Ho
   return std::make_unique<Run>(state_, std::move(operations));
 }
 
-std::optional<Coprocessor::Reply> Mac2424::execute(const Request& request) {
+Coprocessor::Reply Mac2424::execute(const Request& request) {
   const Order order = order_from(request.encoding, request.instruction, request.operand);
-  if (order.verb == Verb::kNotOurs) return std::nullopt;
+  if (order.verb == Verb::kNotOurs) return {.undefined = true};
   const Clock& host = request.host->clock();
   const bool in_step = host.hertz() == clock().hertz();
   if (in_step) quick_encoding_ = request.encoding;

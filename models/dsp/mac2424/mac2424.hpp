@@ -26,7 +26,7 @@ class Mac2424 final : public InterruptSource, public Coprocessor {
 
   Mac2424(const sc_core::sc_module_name& name, Environment environment, const Settings& settings);
 
-  std::optional<Reply> execute(const Request& request) override;
+  Reply execute(const Request& request) override;
   QuickReply execute_quickly(std::uint32_t instruction, std::uint32_t operand) override;
 
   std::unique_ptr<Batch> prepare(Encoding encoding, const Host& host,

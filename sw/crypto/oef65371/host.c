@@ -73,7 +73,7 @@ INLINED uint64_t column(const uint32_t* x, const uint32_t* y, int k) {
   return sum;
 }
 
-INLINED void multiply(oef_reduction by, oef result, oef a, oef b) {
+INLINED void multiply_elements(oef_reduction by, oef result, oef a, oef b) {
   uint32_t x[OEF_DEGREE], y[OEF_DEGREE];
   uint16_t* r = &elements[result];
   fetch(x, a);

@@ -12,7 +12,7 @@
 
 #define OEF_FUNCTIONS(name, by)                                                         \
   static void name##_start(void) { start(by); }                                         \
-  static void name##_multiply(oef r, oef a, oef b) { multiply(by, r, a, b); }           \
+  static void name##_multiply(oef r, oef a, oef b) { multiply_elements(by, r, a, b); }  \
   static void name##_multiply_each(oef r, oef a, oef b) { multiply_each(by, r, a, b); } \
   static void name##_constant_term(oef r, oef a, oef b) { constant_term(by, r, a, b); } \
   static void name##_square(oef r, oef a) { square(by, r, a); }                         \

@@ -31,7 +31,7 @@ static void subtract(oef result, oef a, oef b) {
   RUN(SUBTRACT, ANY);
 }
 
-INLINED void multiply(oef_reduction by, oef result, oef a, oef b) {
+INLINED void multiply_elements(oef_reduction by, oef result, oef a, oef b) {
   point_at(result, a + PRODUCT_X0, b + PRODUCT_Y0);
   RUN(MULTIPLY, by);
 }

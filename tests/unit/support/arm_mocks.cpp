@@ -7,8 +7,8 @@ namespace tandem::test {
 
 using sc_core::sc_time;
 
-std::optional<Coprocessor::Reply> MockCoprocessor::execute(const Request& request) {
-  if ((request.instruction >> 8 & 0xF) != number) return std::nullopt;
+Coprocessor::Reply MockCoprocessor::execute(const Request& request) {
+  if ((request.instruction >> 8 & 0xF) != number) return {.undefined = true};
   requests.push_back(request);
   return reply;
 }

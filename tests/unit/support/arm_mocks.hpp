@@ -20,7 +20,7 @@ struct MockCoprocessor : sc_core::sc_module, Coprocessor {
   MockCoprocessor(const sc_core::sc_module_name& name, std::uint32_t own_number, Reply own_reply)
       : sc_module(name), number(own_number), reply(own_reply) {}
 
-  std::optional<Reply> execute(const Request& request) override;
+  Reply execute(const Request& request) override;
   void take_word(unsigned index, std::uint32_t word) override { words.at(index) = word; }
   std::uint32_t give_word(unsigned index) override { return words.at(index); }
 
