@@ -31,12 +31,19 @@ DRIVER_INLINE int32_t dsp_get(device_base dsp, unsigned place) {
   return (int32_t)*dsp_place(dsp, place);
 }
 
+DRIVER_INLINE void dsp_begin_load(device_base dsp, uint32_t address) {
+  *device_register(dsp, DSP_MAC2424_PROGRAM_ADDRESS) = address;
+}
+
+DRIVER_INLINE void dsp_load_next(device_base dsp, uint32_t instruction) {
+  *device_register(dsp, DSP_MAC2424_PROGRAM_DATA) = instruction;
+}
+
 // To run it, issue DSP_CALL(DSP_NUMBER(address)).
 DRIVER_INLINE void dsp_load(device_base dsp, uint32_t address, const uint32_t* program,
                             unsigned length) {
-  *device_register(dsp, DSP_MAC2424_PROGRAM_ADDRESS) = address;
-  for (unsigned at = 0; at < length; at++)
-    *device_register(dsp, DSP_MAC2424_PROGRAM_DATA) = program[at];
+  dsp_begin_load(dsp, address);
+  for (unsigned at = 0; at < length; at++) dsp_load_next(dsp, program[at]);
 }
 
 // The bits DSP_MAC2424_STATUS_BUSY, _DONE, _ERROR and _CAUSE.

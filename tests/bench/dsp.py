@@ -36,8 +36,9 @@ def workloads(target, folder):
     subprocess.run([*command, "-o", image], check=True)
     chip = tandem.Platform(config, firmware=image)
     found = {
-        "filter, from the host": (chip, {"samples": SAMPLES, "stored": 0}, 1),
-        "filter, stored": (chip, {"samples": SAMPLES, "stored": 1}, 1),
+        "filter, from the host": (chip, {"samples": SAMPLES, "way": 0}, 1),
+        "filter, stored, by samples": (chip, {"samples": SAMPLES, "way": 1}, 1),
+        "filter, stored, by blocks": (chip, {"samples": SAMPLES, "way": 2}, 1),
     }
     if target.config == "rv32":
         curve = tandem.Platform("mac2424-oef")

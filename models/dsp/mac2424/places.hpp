@@ -19,13 +19,22 @@ constexpr std::int64_t limited(Number value, unsigned bits) {
 
 /// Where AL, AH, AG or one of B's lies in its accumulator.
 struct Part {
-  unsigned low_bit;
-  unsigned bits;
+  std::uint8_t low_bit = 0;
 
-  constexpr Part(Width width, unsigned place)
-      : low_bit((place - kLowWords) / 2 * width.word),
-        bits(std::min(width.word, width.accumulator - low_bit)) {}
+  std::int32_t mask = 0;
 };
+
+/// By place.
+template <Width kWidth>
+constexpr auto kParts = [] {
+  std::array<Part, kDataRegisters> parts{};
+  for (unsigned place = kLowWords; place < parts.size(); ++place) {
+    const unsigned low_bit = (place - kLowWords) / 2 * kWidth.word;
+    const unsigned bits = std::min(kWidth.word, kWidth.accumulator - low_bit);
+    parts.at(place) = {static_cast<std::uint8_t>(low_bit), (1 << bits) - 1};
+  }
+  return parts;
+}();
 
 /// One access to a place. Nothing changes until `advance`.
 template <Width kWidth, Kind kKind, bool kMayBeUnsigned>
@@ -66,8 +75,10 @@ class Access {
       registers_.cells[kFlags] |= kOverflow;
       return limited(exact, kWidth.word);
     } else if constexpr (kKind == Kind::kPart) {
-      const Part part(kWidth, index_);
-      return extended(accumulator() >> part.low_bit, part.bits);
+      const Part& part = kParts<kWidth>[index_];
+      // The guard bits have their sign above them already.
+      const std::int64_t word = wrapped(accumulator() >> part.low_bit, kWidth.word);
+      return kMayBeUnsigned ? word & (operand_.sign_bits | part.mask) : word;
     } else if constexpr (kKind == Kind::kControl) {
       return extended(index_ == kFlags ? registers_.flags() : cell(), kControlBits);
     } else {
@@ -77,8 +88,8 @@ class Access {
 
   void write(std::int64_t value) const {
     if constexpr (kKind == Kind::kPart) {
-      const Part part(kWidth, index_);
-      const std::int64_t mask = ((std::int64_t{1} << part.bits) - 1) << part.low_bit;
+      const Part& part = kParts<kWidth>[index_];
+      const std::int64_t mask = std::int64_t{part.mask} << part.low_bit;
       accumulator() =
           wrapped((accumulator() & ~mask) | (value << part.low_bit & mask), kWidth.accumulator);
     } else if constexpr (kKind == Kind::kControl) {

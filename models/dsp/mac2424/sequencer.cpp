@@ -72,8 +72,10 @@ Refusal Sequencer::run_straight(std::uint64_t cycle) {
   const std::uint64_t budget = cycle - cycle_;
   // A loop that is one such run turns here, but for its last time.
   const bool is_body = pc_ == frame.resume && pc_ + length == frame.end && length <= budget;
-  const auto turns = static_cast<std::uint32_t>(
-      is_body ? std::min<std::uint64_t>(frame.turns, budget / length) : 1);
+  const auto turns =
+      static_cast<std::uint32_t>(!is_body                                        ? 1
+                                 : std::uint64_t{frame.turns} * length <= budget ? frame.turns
+                                                                                 : budget / length);
   const auto count = static_cast<std::uint32_t>(std::min<std::uint64_t>(length, budget));
   std::uint32_t turned = 0;
   Outcome outcome = first.run(datapath, count);

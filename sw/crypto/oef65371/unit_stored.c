@@ -5,7 +5,8 @@
 static uint32_t next_address;
 
 static __attribute__((noinline)) void append(uint32_t instruction) {
-  dsp_load(DSP_BASE, next_address++, &instruction, 1);
+  dsp_load_next(DSP_BASE, instruction);
+  next_address++;
 }
 
 #define ISSUE(instruction) append(instruction)
@@ -19,6 +20,7 @@ static uint32_t calls[SEQUENCES];
 static void store_programs(oef_reduction by) {
   while (dsp_busy(DSP_BASE)) continue;
   next_address = 0;
+  dsp_begin_load(DSP_BASE, next_address);
   for (sequence which = START; which < SEQUENCES; which++) {
     calls[which] = DSP_CALL(DSP_NUMBER(next_address));
     emit(which, by);
