@@ -14,6 +14,8 @@
 
 namespace tandem {
 
+class Activity;
+
 bool print_to_standard_output(std::string_view text, const sc_core::sc_time& time);
 
 /// What a component takes from the chip around it.
@@ -27,6 +29,8 @@ struct Environment {
   /// last as long as the component.
   std::function<void(std::string_view what, std::uint64_t first, std::uint64_t end)> note =
       [](auto...) {};
+  /// Null unless power is modelled.
+  Activity* activity = nullptr;
 };
 
 /// A figure that a component reports at the end of a run.

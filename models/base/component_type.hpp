@@ -10,6 +10,7 @@
 #include "models/base/component.hpp"
 #include "models/base/instruction_set.hpp"
 #include "models/base/parameter.hpp"
+#include "models/base/power_type.hpp"
 #include "models/base/register.hpp"
 
 namespace tandem {
@@ -28,6 +29,7 @@ enum class PortKind : std::uint8_t {
   kCoreInterrupt,    ///< A line between the interrupt controller and a core.
   kCoprocessors,     ///< A core's port for them.
   kCoprocessor,      ///< Takes its owner's instructions: the model is a Coprocessor.
+  kSupply,           ///< Powers the chip: the model is a Supply.
 };
 
 struct Port {
@@ -45,6 +47,7 @@ struct ComponentType {
   std::vector<const Register*> registers{};
   const InstructionSet* instructions = nullptr;
   std::vector<Counter> counters{};
+  PowerType power{};
   std::vector<Parameter> parameters{};
   std::function<std::unique_ptr<Component>(const char*, const Environment&, const ParameterValues&)>
       create{};

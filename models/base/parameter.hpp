@@ -5,6 +5,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <type_traits>
 #include <utility>
 #include <variant>
@@ -23,13 +24,27 @@ enum class Unit : std::uint8_t {
   kText,
   kTable,
   kHertz,
-  kName
+  kName,
+  // These are real numbers.
+  kVolts,
+  kAmperes,
+  kOhms,
+  kFarads,
+  kSeconds,
+  kJoules,
+  kWatts
 };
+
+constexpr bool is_real(Unit unit) { return unit >= Unit::kVolts; }
+/// Of a real unit: "V".
+std::string_view symbol_of(Unit unit);
+/// As a config would have it, with all its digits or else with that many: "100 nF".
+std::string with_unit(double value, Unit unit, std::optional<int> digits = std::nullopt);
 
 /// Words by their offsets.
 using WordTable = std::map<std::uint32_t, std::uint32_t>;
 /// Unset, a number in the parameter's unit, the text of a choice or path, or a table.
-using ParameterValue = std::variant<std::monostate, std::uint64_t, std::string, WordTable>;
+using ParameterValue = std::variant<std::monostate, std::uint64_t, std::string, WordTable, double>;
 using ParameterValues = std::map<std::string, ParameterValue, std::less<>>;
 
 struct Parameter {
@@ -39,6 +54,9 @@ struct Parameter {
   std::string help;
   std::uint64_t minimum = 0;
   std::uint64_t maximum = 0;
+  /// The same two for a real unit.
+  double least = 0;
+  double most = 0;
   /// An address must be a multiple of it.
   std::uint64_t alignment = 1;
   std::vector<std::string> choices{};
@@ -72,8 +90,13 @@ class ParameterBinder {
     }
   }
 
+  void bind(std::optional<double>& member, Parameter parameter) {
+    const ParameterValue value = resolve(std::move(parameter), member ? ParameterValue{*member} : ParameterValue{});
+    if (const auto* number = std::get_if<double>(&value)) member = *number;
+  }
+
   template <class Value>
-    requires std::same_as<Value, std::string> || std::same_as<Value, WordTable>
+    requires std::same_as<Value, std::string> || std::same_as<Value, WordTable> || std::same_as<Value, double>
   void bind(Value& member, Parameter parameter) {
     member = std::get<Value>(resolve(std::move(parameter), member));
   }

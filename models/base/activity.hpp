@@ -1,0 +1,148 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "models/base/power_type.hpp"
+#include "models/base/source.hpp"
+
+namespace tandem {
+
+/// What one component reports for the power model: energy in whole numbers, stamped with cycles of
+/// its own clock. It is kept until a meter drains it, which is never ahead of the kernel.
+///
+/// A model that works ahead of the kernel reports as it goes. One that works lazily sets `catch_up`.
+class Activity {
+ public:
+  /// What its clock takes in a cycle depends on this. One that has an idle coefficient and no sleep
+  /// coefficient begins idle.
+  enum class Doing : std::uint8_t { kWorking, kIdle, kAsleep };
+
+  /// How far beyond the drained cycles `add_near` reaches.
+  static constexpr std::uint64_t kRingCycles = 8192;
+
+  /// Where the energy that it reports for one component goes: itself, or one that it accesses.
+  struct Channel {
+    Femtojoules* ring = nullptr;
+    Activity* owner = nullptr;
+    std::vector<Femtojoules> storage{};
+  };
+
+  struct Coefficients {
+    double static_watts = 0;
+    /// By Doing.
+    std::array<double, 3> level_joules{};
+    double access_joules = 0;
+  };
+
+  struct State;
+
+  /// `type` must outlive it.
+  Activity(const PowerType& type, PowerSettings settings);
+  Activity(const Activity&) = delete;
+  Activity& operator=(const Activity&) = delete;
+
+  // For models.
+
+  /// Gives the model's own `source` its coefficients, and saves and restores its lines. Up to
+  /// `bits` of it switch in a cycle.
+  void connect(Source& source, const SourceType& type, unsigned bits);
+  /// Any cycle that has not been drained will do.
+  void add(std::uint64_t cycle, Femtojoules energy) { add(own_, cycle, energy); }
+  /// From `cycle` on. Calls come in the order of their cycles.
+  void set_doing(std::uint64_t cycle, Doing doing);
+  /// Is called before the cycles below its argument are drained.
+  std::function<void(std::uint64_t)> catch_up = [](std::uint64_t) {};
+
+  // For initiators.
+
+  Channel& own() { return own_; }
+  Channel& channel_for(Activity& other);
+  /// Lines that several initiators drive. They take no energy if the type has no such source.
+  Source& shared(std::string_view name, unsigned bits);
+  Femtojoules access() const;
+  void add(Channel& channel, std::uint64_t cycle, Femtojoules energy) {
+    if (cycle - drained_ < kRingCycles && channel.ring != nullptr) return add_near(channel, cycle, energy);
+    add_elsewhere(channel, cycle, energy);
+  }
+  /// For a channel that is open, and a cycle within kRingCycles of the drained ones.
+  static void add_near(Channel& channel, std::uint64_t cycle, Femtojoules energy) {
+    channel.ring[cycle % kRingCycles] += energy;
+  }
+  void open(Channel& channel);
+  /// While it is muted, nothing that is added counts.
+  void mute(bool muted);
+  /// The first cycle that the meter does not let it begin yet. It moves as the kernel does.
+  std::function<std::uint64_t()> horizon = [] { return ~std::uint64_t{0}; };
+
+  // For the meter.
+
+  /// Settles the coefficients that go by area.
+  void set_area(std::uint64_t gates);
+  const PowerType& type() const { return type_; }
+  const Coefficients& coefficients() const { return coefficients_; }
+  double joules_of(const SourceType& source) const;
+  /// What one of its cycles can take at most, for its clock, its sources and one access.
+  double most_joules() const;
+
+  std::uint64_t drained() const { return drained_; }
+  /// Hands over the cycles from `drained` on, as many as `sum` has, but at most kRingCycles. Their
+  /// energy is credited to its owners, and added to `sum`, and to each owner's `part` if there is
+  /// such a function. A level that lasts throughout is returned, and left out of `sum`.
+  using PartOf = std::function<std::span<Femtojoules>(const Activity&)>;
+  Femtojoules drain(std::span<Femtojoules> sum, const PartOf& part = {});
+  /// All that has been credited to it, without its static power.
+  std::int64_t credited() const { return credited_; }
+
+  State save();
+  void restore(const State& state);
+
+ private:
+  struct Stamp {
+    Channel* channel;
+    std::uint64_t cycle;
+    Femtojoules energy;
+  };
+  struct Change {
+    std::uint64_t cycle;
+    Doing doing;
+  };
+
+  void add_elsewhere(Channel& channel, std::uint64_t cycle, Femtojoules energy);
+  Femtojoules level() const;
+  Femtojoules drain_levels(std::span<Femtojoules> sum, std::span<Femtojoules> part);
+
+  const PowerType& type_;
+  PowerSettings settings_;
+  Coefficients coefficients_;
+  std::vector<Source*> sources_;
+  std::map<std::string_view, Source> shared_;
+  double most_source_joules_ = 0;
+
+  /// The first is its own.
+  std::deque<Channel> channels_{Channel{.owner = this}};
+  Channel& own_ = channels_.front();
+  std::vector<Stamp> beyond_ring_;
+  bool muted_ = false;
+  std::vector<Femtojoules> muted_ring_;
+
+  Doing doing_;
+  std::deque<Change> changes_;
+  std::uint64_t drained_ = 0;
+  std::int64_t credited_ = 0;
+};
+
+struct Activity::State {
+  std::vector<std::uint64_t> lines;
+  std::vector<Stamp> stamps;
+  Doing doing;
+  std::deque<Change> changes;
+  std::uint64_t drained;
+  std::int64_t credited;
+};
+
+}  // namespace tandem
