@@ -38,7 +38,12 @@ target_link_libraries(models PUBLIC PkgConfig::SYSTEMC PRIVATE Boost::headers fm
 target_compile_definitions(models PUBLIC SC_CPLUSPLUS=201703L SC_INCLUDE_DYNAMIC_PROCESSES)
 # Calls within the library need not go through its symbol table.
 target_compile_options(models PRIVATE -fno-semantic-interposition -fvisibility-inlines-hidden)
+# Their loops over samples are worth vectorising.
+file(GLOB power_sources CONFIGURE_DEPENDS models/power/*.cpp)
+set_source_files_properties(${power_sources} models/base/activity.cpp PROPERTIES COMPILE_OPTIONS -O3)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  # Tracing counts bits all the time. Every x86-64 since 2008 has the instruction.
+  target_compile_options(models PRIVATE -mpopcnt)
   set_source_files_properties(models/crypto/math/pclmul.cpp PROPERTIES COMPILE_OPTIONS -mpclmul)
 endif()
 

@@ -51,6 +51,9 @@ struct AccessExtension : tlm::tlm_extension<AccessExtension> {
   /// From the initiator, in a DMI request: it has decoded this many bytes from the address on.
   std::uint32_t code_bytes = 0;
 
+  /// If the initiator sets it for a write of up to a word, the target puts there what it replaces.
+  std::optional<std::uint32_t> replaced;
+
   /// From the target. Waiting for the bus is not part of it.
   std::optional<AccessTime> time;
   /// From a bus for which the access took its turn: when it ends, as Clock::elapsed will read.

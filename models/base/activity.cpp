@@ -42,12 +42,14 @@ void Activity::set_area(std::uint64_t gates) {
 
 double Activity::joules_of(const SourceType& source) const {
   const auto given = settings_.sources.find(source.name);
-  return given == settings_.sources.end() ? source.joules : given->second.joules.value_or(source.joules);
+  return given == settings_.sources.end() ? source.joules
+                                          : given->second.joules.value_or(source.joules);
 }
 
 void Activity::connect(Source& source, const SourceType& type, unsigned bits) {
   const auto given = settings_.sources.find(type.name);
-  source = Source(joules_of(type), given == settings_.sources.end() ? SourceSettings{} : given->second);
+  source =
+      Source(joules_of(type), given == settings_.sources.end() ? SourceSettings{} : given->second);
   sources_.push_back(&source);
   most_source_joules_ += bits * source.most_joules();
 }
@@ -64,7 +66,8 @@ Femtojoules Activity::access() const {
 }
 
 double Activity::most_joules() const {
-  return std::ranges::max(coefficients_.level_joules) + most_source_joules_ + coefficients_.access_joules;
+  return std::ranges::max(coefficients_.level_joules) + most_source_joules_ +
+         coefficients_.access_joules;
 }
 
 Activity::Channel& Activity::channel_for(Activity& other) {
@@ -94,7 +97,8 @@ void Activity::add_elsewhere(Channel& channel, std::uint64_t cycle, Femtojoules 
 }
 
 void Activity::set_doing(std::uint64_t cycle, Doing doing) {
-  if (doing != (changes_.empty() ? doing_ : changes_.back().doing)) changes_.push_back({cycle, doing});
+  if (doing != (changes_.empty() ? doing_ : changes_.back().doing))
+    changes_.push_back({cycle, doing});
 }
 
 Femtojoules Activity::level() const {
@@ -111,7 +115,8 @@ Femtojoules Activity::drain_levels(std::span<Femtojoules> sum, std::span<Femtojo
   for (std::uint64_t cycle = drained_; cycle < end;) {
     for (; !changes_.empty() && changes_.front().cycle <= cycle; changes_.pop_front())
       doing_ = changes_.front().doing;
-    const std::uint64_t length = (changes_.empty() ? end : std::min(end, changes_.front().cycle)) - cycle;
+    const std::uint64_t length =
+        (changes_.empty() ? end : std::min(end, changes_.front().cycle)) - cycle;
     const Femtojoules each = level();
     raise(sum.subspan(cycle - drained_, length), each);
     if (!part.empty()) raise(part.subspan(cycle - drained_, length), each);
@@ -121,9 +126,16 @@ Femtojoules Activity::drain_levels(std::span<Femtojoules> sum, std::span<Femtojo
   return 0;
 }
 
-Femtojoules Activity::drain(std::span<Femtojoules> sum, const PartOf& part) {
+std::uint32_t Activity::location_at(std::uint64_t cycle) {
+  while (locations_.size() > 1 && locations_[1].first <= cycle) locations_.pop_front();
+  return locations_.empty() ? 0 : locations_.front().second;
+}
+
+Activity::Drained Activity::drain(std::span<Femtojoules> sum, const PartOf& part) {
   catch_up(drained_ + sum.size());
-  const Femtojoules steady = drain_levels(sum, part ? part(*this) : std::span<Femtojoules>());
+  const std::int64_t before = credited_;
+  Drained drained{.steady = drain_levels(sum, part ? part(*this) : std::span<Femtojoules>())};
+  drained.total = credited_ - before;
   const std::size_t start = drained_ % kRingCycles;
   const std::size_t before_turn = std::min(sum.size(), kRingCycles - start);
   for (Channel& channel : channels_) {
@@ -133,8 +145,11 @@ Femtojoules Activity::drain(std::span<Femtojoules> sum, const PartOf& part) {
       const std::span<Femtojoules> its = part(*channel.owner);
       for (std::size_t at = 0; at < its.size(); ++at) its[at] += ring[(start + at) % kRingCycles];
     }
-    channel.owner->credited_ += move_onto(ring.subspan(start, before_turn), sum.data()) +
-                                move_onto(ring.first(sum.size() - before_turn), sum.data() + before_turn);
+    const std::int64_t moved =
+        move_onto(ring.subspan(start, before_turn), sum.data()) +
+        move_onto(ring.first(sum.size() - before_turn), sum.data() + before_turn);
+    channel.owner->credited_ += moved;
+    drained.total += moved;
   }
   drained_ += sum.size();
   std::erase_if(beyond_ring_, [this](const Stamp& stamp) {
@@ -142,12 +157,16 @@ Femtojoules Activity::drain(std::span<Femtojoules> sum, const PartOf& part) {
     if (fits) add_near(*stamp.channel, stamp.cycle, stamp.energy);
     return fits;
   });
-  return steady;
+  return drained;
 }
 
 Activity::State Activity::save() {
-  State state{.lines = {}, .stamps = beyond_ring_, .doing = doing_, .changes = changes_,
-              .drained = drained_, .credited = credited_};
+  State state{.lines = {},
+              .stamps = beyond_ring_,
+              .doing = doing_,
+              .changes = changes_,
+              .drained = drained_,
+              .credited = credited_};
   for (const Source* source : sources_) state.lines.push_back(source->last());
   for (Channel& channel : channels_) {
     if (channel.storage.empty()) continue;
@@ -161,9 +180,11 @@ Activity::State Activity::save() {
 
 void Activity::restore(const State& state) {
   mute(false);
-  for (std::size_t index = 0; index < sources_.size(); ++index) sources_[index]->set_last(state.lines.at(index));
+  for (std::size_t index = 0; index < sources_.size(); ++index)
+    sources_[index]->set_last(state.lines.at(index));
   for (Channel& channel : channels_) std::ranges::fill(channel.storage, 0);
   beyond_ring_.clear();
+  locations_.clear();
   doing_ = state.doing;
   changes_ = state.changes;
   drained_ = state.drained;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <deque>
 #include <functional>
@@ -15,7 +16,8 @@ namespace tandem {
 /// What one component reports for the power model: energy in whole numbers, stamped with cycles of
 /// its own clock. It is kept until a meter drains it, which is never ahead of the kernel.
 ///
-/// A model that works ahead of the kernel reports as it goes. One that works lazily sets `catch_up`.
+/// A model that works ahead of the kernel reports as it goes. One that works lazily sets
+/// `catch_up`.
 class Activity {
  public:
   /// What its clock takes in a cycle depends on this. One that has an idle coefficient and no sleep
@@ -66,7 +68,8 @@ class Activity {
   Source& shared(std::string_view name, unsigned bits);
   Femtojoules access() const;
   void add(Channel& channel, std::uint64_t cycle, Femtojoules energy) {
-    if (cycle - drained_ < kRingCycles && channel.ring != nullptr) return add_near(channel, cycle, energy);
+    if (cycle - drained_ < kRingCycles && channel.ring != nullptr)
+      return add_near(channel, cycle, energy);
     add_elsewhere(channel, cycle, energy);
   }
   /// For a channel that is open, and a cycle within kRingCycles of the drained ones.
@@ -79,7 +82,17 @@ class Activity {
   /// The first cycle that the meter does not let it begin yet. It moves as the kernel does.
   std::function<std::uint64_t()> horizon = [] { return ~std::uint64_t{0}; };
 
+  /// A core that is followed says where each instruction begins.
+  bool is_followed() const { return is_followed_; }
+  void follow(std::uint64_t cycle, std::uint32_t address) {
+    if (is_followed_ && !muted_) locations_.emplace_back(cycle, address);
+  }
+
   // For the meter.
+
+  void set_followed(bool followed) { is_followed_ = followed; }
+  /// Of the instruction under way. It forgets those before.
+  std::uint32_t location_at(std::uint64_t cycle);
 
   /// Settles the coefficients that go by area.
   void set_area(std::uint64_t gates);
@@ -92,9 +105,14 @@ class Activity {
   std::uint64_t drained() const { return drained_; }
   /// Hands over the cycles from `drained` on, as many as `sum` has, but at most kRingCycles. Their
   /// energy is credited to its owners, and added to `sum`, and to each owner's `part` if there is
-  /// such a function. A level that lasts throughout is returned, and left out of `sum`.
+  /// such a function.
   using PartOf = std::function<std::span<Femtojoules>(const Activity&)>;
-  Femtojoules drain(std::span<Femtojoules> sum, const PartOf& part = {});
+  struct Drained {
+    /// A level that lasted throughout, and is left out of `sum`.
+    Femtojoules steady = 0;
+    std::int64_t total = 0;
+  };
+  Drained drain(std::span<Femtojoules> sum, const PartOf& part = {});
   /// All that has been credited to it, without its static power.
   std::int64_t credited() const { return credited_; }
 
@@ -129,6 +147,9 @@ class Activity {
   std::vector<Stamp> beyond_ring_;
   bool muted_ = false;
   std::vector<Femtojoules> muted_ring_;
+
+  bool is_followed_ = false;
+  std::deque<std::pair<std::uint64_t, std::uint32_t>> locations_;
 
   Doing doing_;
   std::deque<Change> changes_;

@@ -23,9 +23,11 @@ std::uint64_t Clock::cycles_covering(const sc_time& span) const {
                                     ticks_per_second_);
 }
 
-std::uint64_t Clock::cycle(const sc_time& delay) const {
-  return cycles_covering(elapsed() + delay + sc_time::from_value(1)) - 1;
+std::uint64_t Clock::cycle_at(const sc_time& time) const {
+  return cycles_covering(time + sc_time::from_value(1)) - 1;
 }
+
+std::uint64_t Clock::cycle(const sc_time& delay) const { return cycle_at(elapsed() + delay); }
 
 sc_time Clock::until(std::uint64_t cycle) const {
   const sc_time then = duration(cycle);

@@ -22,6 +22,8 @@ class Clock {
   /// The fewest cycles that last at least `span`. It undoes `duration` exactly.
   std::uint64_t cycles_covering(const sc_core::sc_time& span) const;
 
+  /// The cycle in progress at `time` since cycle 0.
+  std::uint64_t cycle_at(const sc_core::sc_time& time) const;
   /// The cycle in progress at `delay` from the kernel's present.
   std::uint64_t cycle(const sc_core::sc_time& delay = sc_core::SC_ZERO_TIME) const;
   /// From the kernel's present to the start of `cycle`; zero if that has passed.

@@ -49,6 +49,8 @@ class Component : public sc_core::sc_module {
  public:
   const Clock& clock() const { return environment_.clock; }
 
+  Activity* activity() const { return environment_.activity; }
+
   virtual Counts counts() { return {}; }
   /// What its user should know after `counts`, as words that follow its name.
   virtual std::optional<std::string> warning() const { return std::nullopt; }

@@ -19,6 +19,12 @@ bool ComponentType::has(PortKind kind) const {
 const std::map<std::string_view, ComponentType>& component_types() { return registry(); }
 
 void add_component_type(ComponentType type) {
+  std::vector<SourceType>& sources = type.power.sources;
+  if (type.has(PortKind::kTarget) &&
+      std::ranges::count(sources, kTargetData.name, &SourceType::name) == 0)
+    sources.push_back(kTargetData);
+  if (type.has(PortKind::kSupply)) type.power = {.static_watts = 0, .clock_joules = 0};
+  if (!type.has(PortKind::kTarget)) type.power.access_joules = 0;
   const std::string_view name = type.name;
   registry().emplace(name, std::move(type));
 }

@@ -30,6 +30,7 @@ enum class PortKind : std::uint8_t {
   kCoprocessors,     ///< A core's port for them.
   kCoprocessor,      ///< Takes its owner's instructions: the model is a Coprocessor.
   kSupply,           ///< Powers the chip: the model is a Supply.
+  kIdealSupply,      ///< Beside that: the Supply is no circuit, so a run need not model power.
 };
 
 struct Port {

@@ -10,6 +10,8 @@
 
 namespace tandem {
 
+class Routes;
+
 /// What the bus and the other initiators want to know of a model that makes accesses.
 class Initiator {
  public:
@@ -18,6 +20,9 @@ class Initiator {
       "Cycles spent waiting while another initiator had the bus, or for a coprocessor."};
 
   virtual ~Initiator() = default;
+
+  /// Null unless power is modelled. Whoever wires it adds its targets.
+  virtual Routes* routes() { return nullptr; }
 
   virtual tlm::tlm_initiator_socket<>& initiator_socket() = 0;
 

@@ -41,12 +41,17 @@ class Routes {
   const Route& operator[](std::uint8_t index) const { return routes_[index]; }
   bool plain() const;
 
+  bool has_cells(std::uint64_t address) {
+    return routes_[index_of(address)].cells->most_joules() != 0;
+  }
+
   /// With kPlain, all must be `plain`.
   template <bool kPlain = false>
   void report(const Route& route, std::uint64_t cycle, const Transfer& transfer) {
     const std::uint32_t mask = ~0U >> (32 - 8 * transfer.bytes);
     const std::uint32_t value = transfer.value & mask;
-    const Femtojoules on_bus = route.address->drive<kPlain>(transfer.address) + route.bus_data->drive<kPlain>(value);
+    const Femtojoules on_bus =
+        route.address->drive<kPlain>(transfer.address) + route.bus_data->drive<kPlain>(value);
     Femtojoules in_target = route.access + route.target_data->drive<kPlain>(value);
     if (transfer.writing) in_target += route.cells->overwrite<kPlain>(transfer.old & mask, value);
     initiator_.add(*route.bus, cycle, on_bus);

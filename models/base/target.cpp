@@ -18,9 +18,14 @@ Target::Target(const sc_core::sc_module_name& name, Environment environment, std
 }
 
 void Target::b_transport(tlm::tlm_generic_payload& payload, sc_time& delay) {
+  auto* extension = payload.get_extension<AccessExtension>();
+  if (extension != nullptr && extension->replaced && payload.get_address() < size_) {
+    const auto bytes = std::min<std::uint64_t>(
+        {payload.get_data_length(), sizeof(std::uint32_t), size_ - payload.get_address()});
+    peek(payload.get_address(), {reinterpret_cast<std::uint8_t*>(&*extension->replaced), bytes});
+  }
   payload.set_response_status(answer(payload, delay));
   payload.set_dmi_allowed(payload.is_response_ok() && grants_dmi(payload));
-  auto* extension = payload.get_extension<AccessExtension>();
   if (extension != nullptr) extension->time = time_;
   delay += time_.of(payload.get_data_length(), extension != nullptr && extension->sequential);
 }

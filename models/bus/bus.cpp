@@ -18,6 +18,9 @@ const Declaration<Bus> kBus({
     .ports = {{"initiators", PortKind::kInterconnect,
                "Takes each access to the target at its address, one at a time. Where there is "
                "none, it answers with an address error."}},
+    .power = {.clock_joules = 200e-12,
+              .sources = {{kAddressSource, 4e-12, "The address of each load and store."},
+                          {kTargetData.name, 8e-12, "Its data, in the lowest lines."}}},
 });
 
 /// Gives a payload the address that its target knows, for the length of one call.

@@ -10,16 +10,26 @@ namespace {
 
 const Port kSocket{"socket", PortKind::kTarget, "Bus accesses, DMI and debug transport."};
 
+PowerType memory_power(bool writable) {
+  PowerType power{.clock_joules = 50e-12,
+                  .access_joules = 100e-12,
+                  .sources = {{kTargetData.name, 4e-12, kTargetData.help}}};
+  if (writable) power.sources.push_back({kCellsSource, 4e-12, "The bits that a store changes."});
+  return power;
+}
+
 const Declaration<Ram> kRam({
     .name = "memory.ram",
     .help = "Memory for reading and writing, which starts as zeros.",
     .ports = {kSocket},
+    .power = memory_power(true),
 });
 
 const Declaration<Rom> kRom({
     .name = "memory.rom",
     .help = "Read-only memory, filled from the firmware image. A store to it is a fault.",
     .ports = {kSocket},
+    .power = memory_power(false),
 });
 
 }  // namespace

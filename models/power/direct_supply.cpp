@@ -9,16 +9,23 @@ namespace {
 const Declaration<DirectSupply> kDirectSupply({
     .name = "supply.direct",
     .help = "An ideal source, straight on the chip. The pin shows all that the chip draws.",
-    .ports = {{"pin", PortKind::kSupply, "Feeds every component."}},
+    .ports = {{"pin", PortKind::kSupply, "Feeds every component."},
+              {"source", PortKind::kIdealSupply,
+               "Never fails, so energy is counted only on request."}},
 });
 
 }  // namespace
 
 void DirectSupply::Settings::declare(ParameterBinder& binder) {
-  binder.bind(voltage, {.name = "voltage", .unit = Unit::kVolts, .help = "Energy and static power go with its square.", .least = 0.1, .most = 100});
+  binder.bind(voltage, {.name = "voltage",
+                        .unit = Unit::kVolts,
+                        .help = "Energy and static power go with its square.",
+                        .least = 0.1,
+                        .most = 100});
 }
 
-void DirectSupply::feed(std::span<const float> chip_amperes, std::span<float> pin_amperes, std::span<float> core_volts) {
+void DirectSupply::feed(std::span<const float> chip_amperes, std::span<float> pin_amperes,
+                        std::span<float> core_volts) {
   std::ranges::copy(chip_amperes, pin_amperes.begin());
   std::ranges::fill(core_volts, static_cast<float>(volts_));
 }

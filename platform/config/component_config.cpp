@@ -6,6 +6,7 @@
 
 #include "models/base/error.hpp"
 #include "models/peripherals/interrupt_controller/interrupt_controller.hpp"
+#include "platform/config/power_config.hpp"
 #include "platform/config/quantity.hpp"
 #include "platform/config/suggest.hpp"
 
@@ -30,6 +31,8 @@ WordTable read_table(const Json& table) {
 }
 
 ParameterValue read_value(const Parameter& parameter, const Json& value) {
+  if (is_real(parameter.unit))
+    return read_real(value, parameter.unit, parameter.least, parameter.most);
   switch (parameter.unit) {
     case Unit::kChoice:
       return value.expect(Json::Kind::kString, '"' + parameter.choices.front() + '"').text;
@@ -59,8 +62,9 @@ ParameterValue read_value(const Parameter& parameter, const Json& value) {
 
 /// `table` is empty, or the name of a table of parameters with its dot.
 void read_members(const Json& object, const std::string& table,
-                  const std::vector<Parameter>& parameters, ComponentConfig& config) {
-  std::vector<std::string> known;
+                  const std::vector<Parameter>& parameters, std::string_view whose,
+                  const std::vector<std::string>& ignored, ParameterValues& values) {
+  std::vector<std::string> known = ignored;
   for (const Parameter& parameter : parameters) {
     if (!parameter.name.starts_with(table)) continue;
     const std::string rest = parameter.name.substr(table.size());
@@ -69,20 +73,19 @@ void read_members(const Json& object, const std::string& table,
   }
   for (const Json& member : object.children) {
     const std::string name = table + member.key;
-    if (name == "type") continue;
+    if (std::ranges::count(ignored, name) != 0) continue;
     if (std::ranges::count(known, member.key) == 0) {
-      member.refuse(
-          fmt::format("unknown key for {}; {}", config.type->name, suggest(member.key, known)));
+      member.refuse(fmt::format("unknown key for {}; {}", whose, suggest(member.key, known)));
     }
     const auto parameter = std::ranges::find(parameters, name, &Parameter::name);
     if (parameter == parameters.end()) {
       read_members(
           member.expect(Json::Kind::kObject, "an object; `tandem describe` lists its keys"),
-          name + ".", parameters, config);
+          name + ".", parameters, whose, {}, values);
       continue;
     }
     try {
-      parameter->check(config.values[name] = read_value(*parameter, member));
+      parameter->check(values[name] = read_value(*parameter, member));
     } catch (const ParameterError& error) {
       member.refuse(error.problem);
     }
@@ -161,6 +164,8 @@ Json to_json(const Parameter& parameter, const ParameterValue& value) {
       words.set(fmt::format("{:#x}", offset), Json::address(word));
     return words;
   }
+  if (const auto* real = std::get_if<double>(&value))
+    return Json::string(with_unit(*real, parameter.unit));
   const auto* number = std::get_if<std::uint64_t>(&value);
   if (number == nullptr) return {};
   return parameter.unit == Unit::kAddress ? Json::address(*number) : Json::integer(*number);
@@ -178,7 +183,8 @@ const ComponentType& read_type(const Json& name) {
 ComponentConfig read_component(const Json& written) {
   ComponentConfig config{.written = written, .type = &read_type(*written.find("type"))};
   const std::vector<Parameter> parameters = config_parameters(*config.type);
-  read_members(written, "", parameters, config);
+  config.values = read_parameters(written, parameters, config.type->name, {"type", "power"});
+  if (const Json* power = written.find("power")) config.power = read_power(*power, *config.type);
   for (const Parameter& parameter : parameters) {
     if (parameter.required && !config.values.contains(parameter.name)) {
       written.refuse(fmt::format(R"({} needs "{}"; add it)", config.type->name, parameter.name));
@@ -193,17 +199,30 @@ std::optional<std::uint64_t> ComponentConfig::number(std::string_view parameter)
                                : std::optional(std::get<std::uint64_t>(found->second));
 }
 
-Json ComponentConfig::resolved() const {
-  Json all = Json::object();
-  all.set("type", Json::string(type->name));
-  for (const Parameter& parameter : config_parameters(*type)) {
+ParameterValues read_parameters(const Json& object, const std::vector<Parameter>& parameters,
+                                std::string_view whose, const std::vector<std::string>& ignored) {
+  ParameterValues values;
+  read_members(object, "", parameters, whose, ignored, values);
+  return values;
+}
+
+void resolve_parameters(const Json& written, const std::vector<Parameter>& parameters,
+                        const ParameterValues& values, Json& all) {
+  for (const Parameter& parameter : parameters) {
     const auto given = values.find(parameter.name);
     Json value =
         to_json(parameter, given == values.end() ? parameter.default_value : given->second);
-    if (parameter.unit == Unit::kHertz && given != values.end())
+    if ((parameter.unit == Unit::kHertz || is_real(parameter.unit)) && given != values.end())
       value = *written.find(parameter.name);
     if (!value.is(Json::Kind::kNull)) set_nested(all, parameter.name, std::move(value));
   }
+}
+
+Json ComponentConfig::resolved() const {
+  Json all = Json::object();
+  all.set("type", Json::string(type->name));
+  resolve_parameters(written, config_parameters(*type), values, all);
+  if (const Json* given = written.find("power")) all.set("power", *given);
   return all;
 }
 

@@ -20,6 +20,7 @@ struct ComponentConfig {
   const ComponentType* type = nullptr;
   /// Those that were given.
   ParameterValues values{};
+  PowerSettings power{};
 
   const std::string& name() const { return written.key; }
   std::optional<std::uint64_t> number(std::string_view parameter) const;
@@ -35,6 +36,14 @@ struct ComponentConfig {
 
 /// The type's own parameters, after those that place it and its firmware on the chip.
 std::vector<Parameter> config_parameters(const ComponentType& type);
+
+/// The members of `object`, which has no others but `ignored`. A message calls their owner `whose`.
+ParameterValues read_parameters(const Json& object, const std::vector<Parameter>& parameters,
+                                std::string_view whose,
+                                const std::vector<std::string>& ignored = {});
+/// Adds them to `all`, with every default filled in.
+void resolve_parameters(const Json& written, const std::vector<Parameter>& parameters,
+                        const ParameterValues& values, Json& all);
 
 /// A parameter's value as a config would give it.
 Json to_json(const Parameter& parameter, const ParameterValue& value);

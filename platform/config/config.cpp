@@ -8,6 +8,7 @@
 #include <boost/algorithm/string/predicate.hpp>
 #include <boost/algorithm/string/replace.hpp>
 
+#include "models/base/error.hpp"
 #include "platform/config/document.hpp"
 #include "platform/config/quantity.hpp"
 #include "platform/config/suggest.hpp"
@@ -66,6 +67,37 @@ void check_name(const Json& component, const Json& all) {
                   suggest(name, known)));
 }
 
+bool is_supply(const ComponentConfig& component) { return component.type->has(PortKind::kSupply); }
+
+void add_if_missing(std::vector<ComponentConfig>& components, const Json& written, PortKind kind,
+                    const std::string& name, std::string_view type) {
+  if (std::ranges::any_of(components, [kind](const auto& each) { return each.type->has(kind); }))
+    return;
+  if (const Json* other = written.find(name))
+    other->refuse(fmt::format("this name is needed for the {}; rename it", name));
+  Json added{.kind = Kind::kObject, .key = name, .place = written.place};
+  added.set("type", Json::string(type));
+  components.push_back(read_component(added));
+}
+
+/// Adds it to `resolved` if it is given.
+Probe::Settings read_probe(const Json& document, Json& resolved) {
+  Probe::Settings settings;
+  const Json* probe = document.find("probe");
+  if (probe == nullptr) return settings;
+  probe->expect(Kind::kObject, R"(an object, such as {"noise": "50 uA"})");
+  const ParameterValues values = read_parameters(*probe, probe_parameters(), "the probe");
+  resolve_parameters(*probe, probe_parameters(), values, resolved.set("probe", Json::object()));
+  ParameterBinder binder(values);
+  try {
+    settings.declare(binder);
+  } catch (const ParameterError& error) {
+    const Json* blamed = probe->find(error.parameter);
+    (blamed != nullptr ? blamed : probe)->refuse(error.problem);
+  }
+  return settings;
+}
+
 std::vector<ComponentConfig> read_components(const Json& document) {
   const Json* written = document.find("components");
   if (written == nullptr)
@@ -91,14 +123,14 @@ std::vector<ComponentConfig> read_components(const Json& document) {
   if (core == components.end() || !core->type->has(PortKind::kCore)) {
     written->refuse(R"(a chip needs a core named "cpu"; add "cpu": {"type": "cpu.arm7tdmi"})");
   }
-  if (std::ranges::none_of(
-          components, [](const auto& each) { return each.type->has(PortKind::kInterconnect); })) {
-    if (const Json* other = written->find("bus"))
-      other->refuse("this name is needed for the bus; rename it");
-    Json bus{.kind = Kind::kObject, .key = "bus", .place = written->place};
-    bus.set("type", Json::string("bus.simple"));
-    components.push_back(read_component(bus));
-  }
+  add_if_missing(components, *written, PortKind::kInterconnect, "bus", "bus.simple");
+  add_if_missing(components, *written, PortKind::kSupply, "supply", "supply.direct");
+  const auto first = std::ranges::find_if(components, is_supply);
+  if (const auto second = std::find_if(first + 1, components.end(), is_supply);
+      second != components.end())
+    second->written.refuse(
+        fmt::format(R"(a chip has one supply, and "{}" is one already; change that one's "type")",
+                    first->name()));
   return components;
 }
 
@@ -126,6 +158,19 @@ void make_paths_absolute(Json& input) {
 
 const ComponentConfig& Config::main_core() const {
   return *std::ranges::find(components, kMainCore, &ComponentConfig::name);
+}
+
+const ComponentConfig& Config::supply() const {
+  return *std::ranges::find_if(components, is_supply);
+}
+
+const std::vector<Parameter>& probe_parameters() {
+  static const std::vector<Parameter> kAll = [] {
+    ParameterBinder binder;
+    Probe::Settings{}.declare(binder);
+    return binder.parameters();
+  }();
+  return kAll;
 }
 
 Json read_inputs(const Json& inputs) {
@@ -159,9 +204,13 @@ Config read_config(const Json& document) {
   config.limit_picoseconds = read_picoseconds(given_or("limit", Json::string("60 s")));
   config.quantum_picoseconds = read_picoseconds(given_or("quantum", Json::string("10 ms")));
   config.seed = read_whole_number(given_or("seed", Json::integer(0)));
-  config.profile =
-      given_or("profile", Json::boolean(false)).expect(Kind::kBoolean, "true or false").text ==
-      "true";
+  const auto is_on = [&](std::string_view key) {
+    return given_or(key, Json::boolean(false)).expect(Kind::kBoolean, "true or false").text ==
+           "true";
+  };
+  config.profile = is_on("profile");
+  config.energy = is_on("energy");
+  config.probe = read_probe(document, config.resolved);
   return config;
 }
 

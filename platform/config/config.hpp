@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "models/power/probe.hpp"
 #include "platform/config/component_config.hpp"
 #include "platform/config/json.hpp"
 
@@ -16,6 +17,9 @@ struct Config {
   std::uint64_t limit_picoseconds = 0;
   std::uint64_t seed = 0;
   bool profile = false;
+  /// It was asked for. A supply may need it anyway.
+  bool energy = false;
+  Probe::Settings probe;
   std::vector<ComponentConfig> components;
 
   /// Whole, with every default filled in and every path absolute, so that it can be run again.
@@ -23,7 +27,11 @@ struct Config {
   Json resolved;
 
   const ComponentConfig& main_core() const;
+  const ComponentConfig& supply() const;
 };
+
+/// Those of the key `probe`.
+const std::vector<Parameter>& probe_parameters();
 
 /// Throws Error.
 Config read_config(const Json& document);

@@ -2,7 +2,8 @@
 
 #include <array>
 
-#include "platform/config/component_config.hpp"
+#include "platform/config/config.hpp"
+#include "platform/config/power_config.hpp"
 
 namespace tandem {
 namespace {
@@ -22,8 +23,9 @@ Json each(const Range& range, Describe describe_one) {
 }
 
 Json describe_parameter(const Parameter& parameter) {
-  static constexpr std::array kUnits{"",     "bits", "bytes", "cycles", "address", "choice",
-                                     "path", "text", "table", "hertz",  "name"};
+  static constexpr std::array kUnits{"",        "bits", "bytes",  "cycles",  "address", "choice",
+                                     "path",    "text", "table",  "hertz",   "name",    "volts",
+                                     "amperes", "ohms", "farads", "seconds", "joules",  "watts"};
   Json entry = named(parameter.name, parameter.help);
   entry.set("unit", parameter.unit == Unit::kNone
                         ? Json{}
@@ -32,10 +34,20 @@ Json describe_parameter(const Parameter& parameter) {
   entry.set("default", parameter.required ? Json{} : to_json(parameter, parameter.default_value));
   if (parameter.unit == Unit::kChoice) {
     entry.set("choices", each(parameter.choices, Json::string));
+  } else if (is_real(parameter.unit)) {
+    entry.set("minimum", to_json(parameter, parameter.least));
+    entry.set("maximum", to_json(parameter, parameter.most));
   } else if (parameter.maximum != 0) {
     entry.set("minimum", to_json(parameter, parameter.minimum));
     entry.set("maximum", to_json(parameter, parameter.maximum));
   }
+  return entry;
+}
+
+Json describe_coefficient(const Coefficient& coefficient) {
+  Json entry = named("power." + coefficient.name, coefficient.help);
+  entry.set("default", Json::string(with_unit(coefficient.by_default, coefficient.unit) +
+                                    (coefficient.by_area ? " for each GE" : "")));
   return entry;
 }
 
@@ -82,6 +94,8 @@ Json describe_register(const Register* declared) {
 
 }  // namespace
 
+Json describe_probe() { return each(probe_parameters(), describe_parameter); }
+
 Json describe(const ComponentType& type) {
   const auto name_and_help = [](const auto& part) { return named(part.name, part.help); };
   Json entry = named(type.name, type.help);
@@ -90,6 +104,7 @@ Json describe(const ComponentType& type) {
   entry.set("registers", each(type.registers, describe_register));
   if (type.instructions != nullptr)
     entry.set("instructions", describe_instructions(*type.instructions));
+  entry.set("power", each(coefficients_of(type), describe_coefficient));
   entry.set("counters", each(type.counters, name_and_help));
   return entry;
 }

@@ -7,5 +7,7 @@ namespace tandem {
 
 /// All that a type declares, for `tandem describe`, the reference pages and the register headers.
 Json describe(const ComponentType& type);
+/// Its parameters, as a type's.
+Json describe_probe();
 
 }  // namespace tandem

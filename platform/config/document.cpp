@@ -141,9 +141,9 @@ std::vector<std::string> override_keys(const Json& path) {
 }  // namespace
 
 const std::vector<std::string>& top_level_keys() {
-  static const std::vector<std::string> kKeys{"extends", "clock",  "components", "inputs",
-                                              "outputs", "expect", "regions",    "limit",
-                                              "quantum", "seed",   "profile"};
+  static const std::vector<std::string> kKeys{
+      "extends", "clock",   "components", "inputs",  "outputs", "expect", "regions",
+      "limit",   "quantum", "seed",       "profile", "energy",  "probe"};
   return kKeys;
 }
 
@@ -159,7 +159,7 @@ std::vector<std::string> bundled_configs(const fs::path& bundled) {
 Json option_text(std::string_view text, std::string_view source) {
   Json value = Json::string(text);
   value.place = std::make_shared<Place>(Place{
-      .source = std::make_shared<Source>(Source{.name = std::string(source), .directory = {}})});
+      .source = std::make_shared<Origin>(Origin{.name = std::string(source), .directory = {}})});
   return value;
 }
 

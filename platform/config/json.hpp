@@ -11,7 +11,7 @@
 namespace tandem {
 
 /// A file or a command-line option.
-struct Source {
+struct Origin {
   std::string name;
   /// What the paths in it are relative to.
   std::filesystem::path directory;
@@ -21,7 +21,7 @@ struct Source {
 
 /// Where a value was written.
 struct Place {
-  std::shared_ptr<const Source> source;
+  std::shared_ptr<const Origin> source;
   std::size_t line = 0;  ///< 0 outside a file.
   std::size_t column = 0;
   std::shared_ptr<const Place> parent{};

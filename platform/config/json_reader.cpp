@@ -186,8 +186,8 @@ Json read(std::string_view text, const Place& root) {
 
 }  // namespace
 
-Json read_json(std::string_view text, const Source& source) {
-  return read<kLenient>(text, {.source = std::make_shared<Source>(source), .line = 1, .column = 1});
+Json read_json(std::string_view text, const Origin& source) {
+  return read<kLenient>(text, {.source = std::make_shared<Origin>(source), .line = 1, .column = 1});
 }
 
 Json read_json_value(std::string_view text, const std::shared_ptr<const Place>& place) {

@@ -12,7 +12,7 @@ constexpr std::size_t kDeepestJson = 32;
 constexpr std::size_t kMostKeys = 4096;
 
 /// UTF-8, in which comments, trailing commas and a byte-order mark are allowed. Throws Error.
-Json read_json(std::string_view text, const Source& source);
+Json read_json(std::string_view text, const Origin& source);
 
 /// A value that comes from no file, as strict JSON. `place` is where it will go.
 Json read_json_value(std::string_view text, const std::shared_ptr<const Place>& place);

@@ -8,6 +8,9 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <boost/algorithm/string/trim.hpp>
 
+#include <charconv>
+#include <cmath>
+#include <map>
 #include <vector>
 
 #include "platform/config/numbers.hpp"
@@ -57,21 +60,39 @@ std::uint64_t factor_of(const Json& value, std::string_view symbol, const Dimens
                            dimension.example));
 }
 
-std::uint64_t read(const Json& value, const Dimension& dimension) {
-  if (!value.is(Json::Kind::kNumber)) value.expect(Json::Kind::kString, dimension.example);
+/// The number, and what follows it.
+std::pair<std::string, std::string> split(const Json& value, std::string_view example,
+                                          bool takes_unit) {
+  if (!value.is(Json::Kind::kNumber)) value.expect(Json::Kind::kString, example);
   const std::string text = plainly(value.text);
   const std::size_t length = number_length(text);
-  const std::string symbol = boost::trim_copy(text.substr(length));
+  std::string symbol = boost::trim_copy(text.substr(length));
   if (length != 0 && symbol.starts_with(',')) {
     value.refuse(fmt::format(
         "the comma in {} could be read in two ways; use a point for decimals, and nothing "
         "between thousands",
         value.shown()));
   }
-  if (length == 0 || (dimension.scales.empty() && !symbol.empty())) {
-    value.refuse(fmt::format("{} is not a number; write {}", value.shown(), dimension.example));
-  }
-  const auto number = parse_whole(text.substr(0, length), factor_of(value, symbol, dimension));
+  if (length == 0 || (!takes_unit && !symbol.empty()))
+    value.refuse(fmt::format("{} is not a number; write {}", value.shown(), example));
+  return {text.substr(0, length), std::move(symbol)};
+}
+
+/// The power of ten that stands before the unit in `symbol`.
+std::optional<int> exponent_in(std::string symbol, Unit unit) {
+  for (const char* ohm : {"\u03A9", "\u2126", "ohms", "Ohms"})
+    boost::replace_all(symbol, ohm, "ohm");
+  if (!boost::iends_with(symbol, symbol_of(unit))) return std::nullopt;
+  static const std::map<std::string, int> kPrefixes{{"f", -15}, {"p", -12}, {"P", -12}, {"n", -9},
+                                                    {"N", -9},  {"u", -6},  {"U", -6},  {"m", -3},
+                                                    {"", 0},    {"k", 3},   {"K", 3},   {"M", 6}};
+  const auto found = kPrefixes.find(symbol.substr(0, symbol.size() - symbol_of(unit).size()));
+  return found == kPrefixes.end() ? std::nullopt : std::optional(found->second);
+}
+
+std::uint64_t read(const Json& value, const Dimension& dimension) {
+  const auto [digits, symbol] = split(value, dimension.example, !dimension.scales.empty());
+  const auto number = parse_whole(digits, factor_of(value, symbol, dimension));
   if (!number) {
     value.refuse(fmt::format("{} is not a whole number{}{}; write {}", value.shown(),
                              dimension.scales.empty() ? "" : " of ",
@@ -93,6 +114,34 @@ std::uint64_t read_whole_number(const Json& value, std::uint64_t minimum, std::u
                       .minimum = minimum,
                       .maximum = maximum,
                       .range = fmt::format("{} to {}", minimum, maximum)});
+}
+
+double read_real(const Json& value, Unit unit, double least, double most) {
+  const bool takes_unit = is_real(unit);
+  const auto shown = [=](double each) {
+    return takes_unit ? with_unit(each, unit) : fmt::format("{}", each);
+  };
+  const std::string range = fmt::format("{} to {}", shown(least), shown(most));
+  auto [digits, symbol] = split(value, "a value from " + range, takes_unit);
+  std::erase(digits, '_');
+  double number = 0;
+  const auto [stop, error] = std::from_chars(digits.data(), digits.data() + digits.size(), number);
+  if (error != std::errc{} || stop != digits.data() + digits.size())
+    value.refuse(fmt::format("{} is not a number; write a value from {}", value.shown(), range));
+  if (takes_unit && (number != 0 || !symbol.empty())) {
+    const auto exponent = exponent_in(symbol, unit);
+    if (!exponent) {
+      value.refuse(fmt::format(
+          R"({} has {} unit; use {}, after f, p, n, u, m, k or M if you like, as in "{}")",
+          value.shown(), symbol.empty() ? "no" : "the wrong", symbol_of(unit), shown(most)));
+    }
+    // A power of ten above 1 is exact, and one below is not.
+    number =
+        *exponent < 0 ? number / std::pow(10.0, -*exponent) : number * std::pow(10.0, *exponent);
+  }
+  if (number < least || number > most)
+    value.refuse(fmt::format("{} is out of range; use {}", value.shown(), range));
+  return number;
 }
 
 std::uint64_t read_bytes(const Json& value) {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "models/base/parameter.hpp"
 #include "platform/config/json.hpp"
 
 /// Each reader is exact, and refuses a value that it cannot be sure of, with an example that would
@@ -17,6 +18,8 @@ std::uint64_t read_whole_number(const Json& value, std::uint64_t minimum = 0,
 std::uint64_t read_bytes(const Json& value);
 /// "12.5 MHz", from 1 Hz to 10 GHz.
 std::uint64_t read_hertz(const Json& value);
+/// "0.1 uF", or a plain number for Unit::kNone.
+double read_real(const Json& value, Unit unit, double least, double most);
 /// "100 ns", from 1 ps to a day.
 std::uint64_t read_picoseconds(const Json& value);
 

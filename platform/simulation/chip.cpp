@@ -32,16 +32,7 @@ bool reaches(const ComponentConfig& core, const Placement& target) {
 
 Chip::Chip(const sc_core::sc_module_name& name, const Config& config, const Connect& connect)
     : sc_module(name), config_(config), placements_(place_components(config)) {
-  for (const Placement& placement : placements_) {
-    const ComponentConfig& each = *placement.config;
-    Environment environment{.clock = Clock(placement.clock_hertz), .seed = config.seed};
-    connect(components_.size(), environment);
-    try {
-      components_.push_back(each.type->create(each.name().c_str(), environment, each.values));
-    } catch (const ParameterError& error) {
-      refuse_parameters({{&each, error.parameter}, {&each, error.other}}, error.problem);
-    }
-  }
+  make_components(connect);
   Bus& bus = only_bus();
   attach_initiators(bus);
   map_targets(bus);
@@ -49,6 +40,7 @@ Chip::Chip(const sc_core::sc_module_name& name, const Config& config, const Conn
   attach_coprocessors();
   introduce_initiators();
   wire_interrupts();
+  if (!activities_.empty()) meter_power();
 
   // No component's name starts with an underscore, so this and the lines cannot clash with one.
   sc_core::sc_spawn_options on_parking;
@@ -56,6 +48,47 @@ Chip::Chip(const sc_core::sc_module_name& name, const Config& config, const Conn
   on_parking.dont_initialize();
   on_parking.set_sensitivity(&cores_.front().core.parked());
   sc_core::sc_spawn([] { sc_core::sc_pause(); }, "_pause", &on_parking);
+}
+
+void Chip::make_components(const Connect& connect) {
+  // Only a circuit can stall the chip or brown out.
+  const bool is_metered = config_.energy || !config_.supply().type->has(PortKind::kIdealSupply);
+  for (const Placement& placement : placements_) {
+    const ComponentConfig& each = *placement.config;
+    Environment environment{.clock = Clock(placement.clock_hertz), .seed = config_.seed};
+    if (is_metered) environment.activity = &activities_.emplace_back(each.type->power, each.power);
+    connect(components_.size(), environment);
+    try {
+      components_.push_back(each.type->create(each.name().c_str(), environment, each.values));
+    } catch (const ParameterError& error) {
+      refuse_parameters({{&each, error.parameter}, {&each, error.other}}, error.problem);
+    }
+  }
+}
+
+void Chip::meter_power() {
+  Activity* const bus = only_bus().activity();
+  std::vector<Component*> all;
+  for (const ComponentConfig& config : config_.components) {
+    all.push_back(&model<Component>(config));
+    auto* initiator = dynamic_cast<Initiator*>(all.back());
+    if (initiator == nullptr || initiator->routes() == nullptr) continue;
+    for (const MapEntry& entry : memory_map_) {
+      if (!reaches(config, entry.placement)) continue;
+      initiator->routes()->add(entry.base, entry.size,
+                               entry.placement.owner == nullptr ? bus : nullptr,
+                               *model<Component>(*entry.placement.config).activity());
+    }
+  }
+  Core& core = cores_.front().core;
+  try {
+    meter_ =
+        std::make_unique<Meter>("_meter", std::move(all), model<Supply>(config_.supply()), core,
+                                Meter::Settings{.probe = config_.probe, .seed = config_.seed});
+  } catch (const Error& error) {
+    config_.main_core().written.refuse(error.what());
+  }
+  meter_->on_brown_out = [&core] { core.fail(Trap::Cause::kBrownOut); };
 }
 
 std::vector<const Placement*> Chip::with_port(PortKind kind) const {

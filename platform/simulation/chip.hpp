@@ -6,6 +6,7 @@
 #include <systemc>
 #include <vector>
 
+#include "models/power/meter.hpp"
 #include "platform/config/config.hpp"
 #include "platform/simulation/core_view.hpp"
 
@@ -32,6 +33,8 @@ class Chip : public sc_core::sc_module {
   /// In the config's order.
   const std::vector<std::unique_ptr<Component>>& components() const { return components_; }
   const std::vector<Initiator*>& initiators() const { return initiators_; }
+  /// Null unless power is modelled.
+  Meter* meter() const { return meter_.get(); }
   /// By address, whoever owns them.
   const std::vector<MapEntry>& memory_map() const { return memory_map_; }
 
@@ -48,6 +51,8 @@ class Chip : public sc_core::sc_module {
   void gather_cores();
   void attach_coprocessors();
   void introduce_initiators();
+  void make_components(const Connect& connect);
+  void meter_power();
   Steady quiet(const std::vector<Initiator*>& initiators);
   void wire_interrupts();
   /// Null if it has none.
@@ -57,10 +62,12 @@ class Chip : public sc_core::sc_module {
   const Config& config_;
   std::vector<Placement> placements_;
   std::deque<InterruptLine> lines_;
+  std::deque<Activity> activities_;
   std::vector<std::unique_ptr<Component>> components_;
   std::vector<Initiator*> initiators_;
   std::vector<MapEntry> memory_map_;
   std::deque<CoreView> cores_;
+  std::unique_ptr<Meter> meter_;
   bool asking_ = false;
 };
 

@@ -158,6 +158,15 @@ int Control::listen_to_accesses(std::uint32_t first, std::uint32_t last,
   return listeners_;
 }
 
+void Control::listen_to_power(SampleSink sink, const std::vector<Json>& regions, bool detail) {
+  if (sink) {
+    sink = [this, unguarded = std::move(sink)](std::uint64_t first, const Signals& samples) {
+      guarded([&] { unguarded(first, samples); });
+    };
+  }
+  simulation_.listen_to_power(std::move(sink), regions, detail);
+}
+
 void Control::stop_listening(int number) {
   const auto use = simulation_.use();
   if (access_listeners_.erase(number) != 0) renew_watches();

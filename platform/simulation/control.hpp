@@ -51,6 +51,8 @@ class Control {
   int listen_to_calls(const Json& function, std::function<void()> listener);
   int listen_to_accesses(std::uint32_t first, std::uint32_t last,
                          std::function<void(const Heard&)> listener);
+  /// As Simulation::listen_to_power, but `sink` may throw.
+  void listen_to_power(SampleSink sink, const std::vector<Json>& regions, bool detail);
   /// The addresses of a component or a variable.
   std::pair<std::uint32_t, std::uint32_t> extent_of(const Json& name);
   void stop_listening(int number);

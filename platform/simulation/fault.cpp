@@ -55,6 +55,7 @@ std::string_view hint_at_compression(const Trap& trap, const Core& core) {
 std::string explain(const Trap& trap, const CoreView& view) {
   if (trap.cause == Trap::Cause::kUndefinedInstruction)
     return explain_undefined(trap.address, view.core);
+  if (trap.cause == Trap::Cause::kBrownOut) return "brown-out";
   if (trap.cause == Trap::Cause::kBreakpoint)
     return fmt::format("breakpoint instruction at {:#010x}", trap.address);
   if (trap.cause == Trap::Cause::kNeedsTime) {
@@ -105,7 +106,8 @@ Json describe_position(const CoreView& view, const Image& image) {
 
 Json describe_fault(const Stop& stop, const CoreView& view, const Image& image) {
   static constexpr std::array kCauses{
-      "fetch", "load", "store", "undefined_instruction", "breakpoint", "replaced_function"};
+      "fetch",    "load", "store", "undefined_instruction", "breakpoint", "replaced_function",
+      "brown_out"};
   Json fault = Json::object();
   fault.set("cause", Json::string(kCauses.at(static_cast<std::size_t>(stop.trap.cause))));
   fault.set("message", Json::string(explain(stop.trap, view)));

@@ -31,7 +31,7 @@ bool same(const CallFrame& a, const CallFrame& b) {
 
 }  // namespace
 
-Profiler::Profiler(Core& core, const Image& image) : core_(core), image_(image) {
+Profiler::Profiler(Core& core, const Image& image, Meter* meter) : core_(core), image_(image) {
   std::map<std::string, std::size_t> by_name;
   for (const Symbol& symbol : image.symbols().all()) {
     const bool is_function =
@@ -49,11 +49,13 @@ Profiler::Profiler(Core& core, const Image& image) : core_(core), image_(image) 
   const auto first = entries_.find(core.pc());
   if (first == entries_.end()) functions_.push_back({.name = "(start-up)", .address = core.pc()});
   state_.tallies.resize(functions_.size());
-  state_.open({.function = first == entries_.end() ? functions_.size() - 1 : first->second.function,
-               .entry = core.pc(),
-               .start = 0,
-               .frame = {},
-               .lowest_stack = 0});
+  own_energy_ = EnergyAccounts(meter, core.clock(), functions_.size());
+  total_energy_ = EnergyAccounts(meter, core.clock(), functions_.size());
+  open({.function = first == entries_.end() ? functions_.size() - 1 : first->second.function,
+        .entry = core.pc(),
+        .start = 0,
+        .frame = {},
+        .lowest_stack = 0});
 }
 
 void Profiler::State::count_to(std::uint64_t cycle) {
@@ -82,6 +84,21 @@ void Profiler::State::close() {
     caller.lowest_stack = std::min(caller.lowest_stack, call.lowest_stack);
 }
 
+void Profiler::open(const Call& call) {
+  if (!state_.calls.empty()) own_energy_.close(state_.calls.back().function, call.start);
+  own_energy_.open(call.function, call.start);
+  if (state_.tallies[call.function].open_calls == 0) total_energy_.open(call.function, call.start);
+  state_.open(call);
+}
+
+void Profiler::close() {
+  const std::size_t function = state_.calls.back().function;
+  state_.close();
+  own_energy_.close(function, state_.counted_to);
+  own_energy_.open(state_.calls.back().function, state_.counted_to);
+  if (state_.tallies[function].open_calls == 0) total_energy_.close(function, state_.counted_to);
+}
+
 void Profiler::executing(std::uint32_t pc) {
   const auto found = entries_.find(pc);
   if (found == entries_.end() || state_.calls.size() == kDeepestCalls) return;
@@ -105,14 +122,14 @@ void Profiler::executing(std::uint32_t pc) {
   for (std::size_t depth = state_.calls.size() - 1;
        depth > 0 && same(state_.calls[depth].frame, frame); --depth) {
     if (state_.calls[depth].entry != pc) continue;
-    while (state_.calls.size() > depth) state_.close();
+    while (state_.calls.size() > depth) close();
     break;
   }
-  state_.open({.function = function,
-               .entry = pc,
-               .start = state_.counted_to,
-               .frame = frame,
-               .lowest_stack = core_.stack().pointer});
+  open({.function = function,
+        .entry = pc,
+        .start = state_.counted_to,
+        .frame = frame,
+        .lowest_stack = core_.stack().pointer});
   core_.watch(frame.return_address);
 }
 
@@ -129,7 +146,7 @@ void Profiler::reached(std::uint32_t pc) {
   };
   while (state_.calls.size() > 1 && has_ended(state_.calls.back())) {
     state_.count_to(core_.state().cycles);
-    state_.close();
+    close();
   }
   Call& call = state_.calls.back();
   if (now.stack == call.frame.entry.stack)
@@ -154,6 +171,8 @@ void Profiler::report(Json& all, const std::string& prefix) const {
     entry.set("calls", Json::integer(tally.calls.count));
     entry.set("own_cycles", Json::integer(tally.own_cycles));
     entry.set("total_cycles", Json::integer(tally.calls.cycles));
+    own_energy_.report(entry, "energy_j", index, tally.own_cycles);
+    total_energy_.report(entry, "total_energy_j", index, tally.calls.cycles);
     entry.set("stack_bytes", Json::integer(tally.stack_bytes));
     entry.set("file", source ? Json::string(source->file) : Json{});
     entry.set("line", source ? Json::integer(source->line) : Json{});

@@ -10,6 +10,7 @@
 #include "models/cpu/engine/core.hpp"
 #include "platform/config/json.hpp"
 #include "platform/firmware/image.hpp"
+#include "platform/simulation/energy_accounts.hpp"
 
 namespace tandem {
 
@@ -51,8 +52,8 @@ class Profiler {
     void close();
   };
 
-  /// The core must be at its entry point.
-  Profiler(Core& core, const Image& image);
+  /// The core must be at its entry point. `meter` may be null.
+  Profiler(Core& core, const Image& image, Meter* meter);
 
   /// As in CoreObserver.
   void reached(std::uint32_t pc);
@@ -77,11 +78,18 @@ class Profiler {
     bool is_clone;
   };
 
+  /// The state's own two, and the accounts'.
+  void open(const Call& call);
+  void close();
+
   Core& core_;
   const Image& image_;
   std::vector<Function> functions_;
   std::unordered_map<std::uint32_t, Entry> entries_;
   State state_;
+  /// For each function: while it runs itself, and while a call of it is open.
+  EnergyAccounts own_energy_;
+  EnergyAccounts total_energy_;
 };
 
 }  // namespace tandem

@@ -10,12 +10,13 @@
 
 namespace tandem {
 
-Program::Program(const CoreView& view)
+Program::Program(const CoreView& view, Meter* meter)
     : view_(view),
+      meter_(meter),
       prefix_(view.config.name() == kMainCore ? "" : view.config.name() + ":"),
       image_(load_image(view)),
       main_(image_->symbols().entries("main")),
-      regions_(view.core),
+      regions_(view.core, meter),
       breakpoints_(view.core),
       reset_pc_(view.core.pc()) {
   if (!main_.empty()) view.core.watch(reset_pc_);
@@ -55,7 +56,7 @@ void Program::measure(std::string_view region, const Json& named_by) {
 void Program::profile(const Json& named_by) {
   // Another core's bare image is no reason to refuse; all its cycles go to "(start-up)".
   if (prefix_.empty()) image_->require_symbols(named_by);
-  profiler_ = std::make_unique<Profiler>(view_.core, *image_);
+  profiler_ = std::make_unique<Profiler>(view_.core, *image_, meter_);
 }
 
 void Program::replace(std::string_view function, const Json& named_by,

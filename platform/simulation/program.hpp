@@ -34,8 +34,8 @@ class Program : private CoreObserver {
     std::uint64_t restarts;
   };
 
-  /// Loads the firmware that the core's config names. Throws Error.
-  explicit Program(const CoreView& view);
+  /// Loads the firmware that the core's config names. `meter` may be null. Throws Error.
+  Program(const CoreView& view, Meter* meter);
 
   const CoreView& view() const { return view_; }
   const Image& image() const { return *image_; }
@@ -80,6 +80,7 @@ class Program : private CoreObserver {
   void set_stack_alarm();
 
   const CoreView& view_;
+  Meter* meter_;
   std::string prefix_;
   std::unique_ptr<Image> image_;
   std::vector<std::uint32_t> main_;

@@ -8,13 +8,14 @@
 
 namespace tandem {
 
-void RegionMeter::Tally::close(std::uint64_t cycle) {
+void RegionMeter::Tally::close(std::uint64_t cycle, const EnergyAccounts& energy) {
   if (!open) return;
   const std::uint64_t taken = cycle - open->start;
   min_cycles = count == 0 ? taken : std::min(min_cycles, taken);
   max_cycles = std::max(max_cycles, taken);
   stack_bytes = std::max(stack_bytes, open->frame.entry.pointer - open->lowest_stack);
   cycles += taken;
+  stalled_seconds += energy.stalled_seconds(open->start, cycle);
   ++count;
   open.reset();
 }
@@ -42,7 +43,8 @@ RegionMeter::Region RegionMeter::find(const Image& image, const Json& name) {
 }
 
 void RegionMeter::add(const Image& image, const Json& name) {
-  const Region& region = regions_.emplace_back(find(image, name));
+  Region& region = regions_.emplace_back(find(image, name));
+  region.energy = EnergyAccounts(meter_, core_.clock(), 1);
   tallies_.emplace_back();
   for (const auto& [entry, start] : region.entries) {
     core_.watch(entry);
@@ -64,6 +66,7 @@ void RegionMeter::executing(std::uint32_t pc) {
              .frame = frame,
              .lowest_stack = core_.stack().pointer,
              .true_start = entry->second == pc ? std::nullopt : std::optional(entry->second)};
+    if (entry->second == pc) region.energy.open(0, core_.state().cycles);
     if (region.ends.empty()) core_.watch(frame.return_address);
   }
 }
@@ -76,14 +79,17 @@ void RegionMeter::reached(std::uint32_t pc) {
     if (!call) continue;
     if (now.stack == call->frame.entry.stack)
       call->lowest_stack = std::min(call->lowest_stack, now.pointer);
+    const EnergyAccounts& energy = regions_[index].energy;
     if (call->true_start == pc) {
+      energy.open(0, core_.state().cycles);
       call->start = core_.state().cycles;
       call->true_start.reset();
     }
     const auto& ends = regions_[index].ends;
     if (ends.empty() ? call->frame.has_returned(pc, now) : ends.contains(pc)) {
       if (on_close) on_close(index, call->start, core_.state().cycles);
-      tallies_[index].close(core_.state().cycles);
+      if (!call->true_start) energy.close(0, core_.state().cycles);
+      tallies_[index].close(core_.state().cycles, energy);
     }
   }
 }
@@ -99,11 +105,13 @@ std::uint32_t RegionMeter::stack_alarm() const {
 Json RegionMeter::report(std::size_t index) const {
   Tally tally = tallies_[index];
   const bool unfinished = tally.open.has_value();
-  tally.close(core_.present_state().cycles);
+  const EnergyAccounts& energy = regions_[index].energy;
+  tally.close(core_.present_state().cycles, energy);
   Json entry = Json::object();
   entry.set("count", Json::integer(tally.count));
   entry.set("cycles", Json::integer(tally.cycles));
-  entry.set("time_s", Json::real(core_.clock().seconds(tally.cycles)));
+  entry.set("time_s", Json::real(core_.clock().seconds(tally.cycles) + tally.stalled_seconds));
+  energy.report(entry, "energy_j", 0, tally.cycles);
   entry.set("min_cycles", Json::integer(tally.min_cycles));
   entry.set("max_cycles", Json::integer(tally.max_cycles));
   entry.set("stack_bytes", Json::integer(tally.stack_bytes));

@@ -11,6 +11,7 @@
 #include "models/cpu/engine/core.hpp"
 #include "platform/config/json.hpp"
 #include "platform/firmware/image.hpp"
+#include "platform/simulation/energy_accounts.hpp"
 
 namespace tandem {
 
@@ -32,16 +33,19 @@ class RegionMeter {
     std::uint64_t min_cycles = 0;
     std::uint64_t max_cycles = 0;
     std::uint32_t stack_bytes = 0;
+    /// By the supply, which `cycles` leaves out.
+    double stalled_seconds = 0;
     std::optional<Call> open;
 
-    void close(std::uint64_t cycle);
+    void close(std::uint64_t cycle, const EnergyAccounts& energy);
   };
 
   /// Hears of each call as it ends: the region's place, and the first cycle and the one after its
   /// last.
   std::function<void(std::size_t, std::uint64_t, std::uint64_t)> on_close;
 
-  explicit RegionMeter(Core& core) : core_(core) {}
+  /// `meter` may be null.
+  RegionMeter(Core& core, Meter* meter) : core_(core), meter_(meter) {}
 
   /// Refuses a name that the image does not have.
   void add(const Image& image, const Json& name);
@@ -55,6 +59,7 @@ class RegionMeter {
   const std::vector<Tally>& save() const { return tallies_; }
   void restore(const std::vector<Tally>& tallies) { tallies_ = tallies; }
 
+  Ledger::Account account(std::size_t index) const { return regions_[index].energy.account(0); }
   /// A call that is still open counts up to the present.
   Json report(std::size_t index) const;
 
@@ -64,11 +69,13 @@ class RegionMeter {
     std::map<std::uint32_t, std::uint32_t> entries;
     /// Empty for a function, which ends where it returns.
     std::set<std::uint32_t> ends;
+    EnergyAccounts energy;
   };
 
   static Region find(const Image& image, const Json& name);
 
   Core& core_;
+  Meter* meter_;
   std::vector<Region> regions_;
   std::vector<Tally> tallies_;
 };

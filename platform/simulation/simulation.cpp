@@ -32,6 +32,7 @@ Simulation::Simulation(Config config, Options options) : config_(std::move(confi
   const auto print = [this](std::size_t printer, std::string_view text, const sc_time& time) {
     // A core that has waited for the bus is a tick behind the kernel.
     const std::uint64_t present = std::max<std::uint64_t>(core().clock().elapsed().value(), 1) - 1;
+    if (Meter* meter = chip_->meter()) meter->print(text, time);
     return console_.add(text, time.value(), printer, present);
   };
   if (options.keep_timeline) timeline_.emplace();
@@ -85,7 +86,7 @@ void Simulation::require_firmware() const {
 }
 
 void Simulation::load_firmware() {
-  for (const CoreView& view : chip_->cores()) programs_.emplace_back(view);
+  for (const CoreView& view : chip_->cores()) programs_.emplace_back(view, chip_->meter());
   for (const Program& first : programs_) {
     for (const Program& second : programs_) {
       if (&first == &second) break;
@@ -251,6 +252,8 @@ bool Simulation::run(std::uint64_t cycle, std::optional<std::uint64_t> most_cycl
   } else {
     Kernel::run();
   }
+  if (Meter* meter = chip_->meter(); meter != nullptr && core().is_parked())
+    meter->read(has_ended());
   return !has_ended();
 }
 
@@ -276,6 +279,7 @@ Simulation::Snapshot Simulation::snapshot() {
                  .limit_picoseconds = limit_picoseconds_};
   for (const auto& component : chip_->components()) saved.components.push_back(component->save());
   for (const Program& program : programs_) saved.programs.push_back(program.save());
+  if (Meter* meter = chip_->meter()) saved.power = meter->save();
   return saved;
 }
 
@@ -287,6 +291,7 @@ void Simulation::restore(const Snapshot& snapshot) {
     chip_->components()[index]->restore(snapshot.components[index], time);
   for (std::size_t index = 0; index < programs_.size(); ++index)
     programs_[index].restore(snapshot.programs[index]);
+  if (snapshot.power) chip_->meter()->restore(*snapshot.power);
   inputs_ = snapshot.inputs;
   console_ = snapshot.console;
   if (limit_picoseconds_ != snapshot.limit_picoseconds) set_limit(snapshot.limit_picoseconds);
@@ -294,6 +299,23 @@ void Simulation::restore(const Snapshot& snapshot) {
   set_quantum(config_);
   core().run_until(0);
   Kernel::settle();
+}
+
+void Simulation::listen_to_power(SampleSink sink, const std::vector<Json>& regions, bool detail) {
+  Kernel::refuse_nesting();
+  const Kernel::Use use(kernel_);
+  Meter* meter = chip_->meter();
+  if (meter == nullptr) throw Error(R"(this platform makes no power traces; set "energy" to true)");
+  Meter::Listening listening{.sink = std::move(sink), .detail = detail};
+  for (const Json& name : regions) {
+    const auto region = std::ranges::find(regions_, name.text, &Region::name);
+    if (region == regions_.end())
+      name.refuse(fmt::format(R"({} is not measured; add it to "regions")", name.shown()));
+    listening.within.push_back(region->program->regions().account(region->index));
+  }
+  const bool was_followed = core().activity()->is_followed();
+  meter->listen(std::move(listening));
+  if (core().activity()->is_followed() != was_followed) core().forget_code();
 }
 
 std::vector<std::uint8_t> Simulation::peek(std::uint32_t address, std::size_t size) {

@@ -30,6 +30,7 @@ class Simulation {
     std::shared_ptr<const Json> inputs;
     Transcript console;
     std::uint64_t limit_picoseconds = 0;
+    std::optional<Meter::State> power{};
   };
 
   struct Options {
@@ -87,6 +88,10 @@ class Simulation {
   /// Since the last restore, if a timeline is kept.
   std::vector<Track> tracks() const;
   bool timeline_is_truncated() const { return timeline_ && timeline_->filled_at(); }
+
+  /// From the next reset on, `sink` gets the samples within the calls of those regions, or all if
+  /// none is named. Without a sink, it stops.
+  void listen_to_power(SampleSink sink, const std::vector<Json>& regions, bool detail);
 
   /// A debug read, which is cut short where nothing answers.
   std::vector<std::uint8_t> peek(std::uint32_t address, std::size_t size);

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "platform/simulation/fault.hpp"
+#include "platform/simulation/power_reports.hpp"
 #include "platform/simulation/simulation.hpp"
 
 namespace tandem {
@@ -46,6 +47,8 @@ Json Simulation::describe() const {
   }
   Json& map = description.set("memory_map", Json::array());
   for (const MapEntry& mapped : chip_->memory_map()) map.children.push_back(describe_entry(mapped));
+  if (const Meter* meter = chip_->meter())
+    description.set("power", describe_power(*meter, *chip_, config_));
   description.set("config", config_.resolved);
   return description;
 }
@@ -63,8 +66,10 @@ void Simulation::report_stop(Json& result) const {
   if (failed != programs_.end()) result.set("stopped_by", name_of(&program.view().config));
   result.set("exit_code",
              stop && stop->reason == Stop::Reason::kExit ? Json::integer(stop->exit_code) : Json{});
-  if (stop && stop->reason == Stop::Reason::kFault)
-    result.set("fault", describe_fault(*stop, program.view(), program.image()));
+  if (stop && stop->reason == Stop::Reason::kFault) {
+    Json& fault = result.set("fault", describe_fault(*stop, program.view(), program.image()));
+    if (stop->trap.cause == Trap::Cause::kBrownOut) report_brown_out(*chip_->meter(), fault);
+  }
   if (stop && stop->reason != Stop::Reason::kHalt) return;
   Json& positions = result.set("stopped_at", Json::object());
   for (const Program& each : programs_)
@@ -136,11 +141,16 @@ Json Simulation::result() {
   report_stop(result);
   if (const std::uint64_t restarts = programs_.front().restarts(); restarts != 0)
     result.set("restarts", Json::integer(restarts));
-  result.set("time_s", Json::real(core().clock().seconds(core().state().cycles)));
+  const Meter* meter = chip_->meter();
+  const std::uint64_t cycles = core().state().cycles;
+  const double stalled =
+      meter != nullptr ? meter->stalled_seconds({core().clock().hertz(), cycles}) : 0;
+  result.set("time_s", Json::real(core().clock().seconds(cycles) + stalled));
   result.set("console", Json::string(console_.text()));
   if (console_.truncated()) result.set("console_truncated", Json::boolean(true));
 
   std::uint64_t area = 0;
+  double energy = 0;
   Json components = Json::object();
   Json warnings = Json::object();
   for (const auto& component : chip_->components()) {
@@ -149,11 +159,16 @@ Json Simulation::result() {
       counts.set(counter.name, Json::integer(count));
       if (counter.name == kAreaCounter) area += count;
     }
+    if (meter != nullptr) {
+      report_power(*meter, *component, counts);
+      energy += meter->energy_of(*component);
+    }
     if (const auto warning = component->warning())
       warnings.set(component->basename(), Json::string(*warning));
     if (!counts.children.empty()) components.set(component->basename(), std::move(counts));
   }
   result.set(kAreaCounter, Json::integer(area));
+  if (meter != nullptr) result.set("energy_j", Json::real(energy));
   result.set("components", std::move(components));
   if (!warnings.children.empty()) result.set("warnings", std::move(warnings));
   Json& regions = result.set("regions", Json::object());

@@ -17,6 +17,7 @@ const Declaration<Arm7tdmi> kArm7tdmi({
               {"fiq", PortKind::kCoreInterrupt, "The fast interrupt, active high."},
               {"coprocessors", PortKind::kCoprocessors, "Takes CDP, MCR, MRC, LDC and STC."}},
     .counters = Core::counters(),
+    .power = core_power(32),
 });
 
 }  // namespace
@@ -24,7 +25,7 @@ const Declaration<Arm7tdmi> kArm7tdmi({
 Arm7tdmi::Arm7tdmi(const sc_core::sc_module_name& name, Environment environment,
                    const Settings& settings)
     : Core(name, std::move(environment), settings) {
-  use(std::make_unique<Interpreter<arm::Isa>>(*this));
+  use<Interpreter>(arm::Isa{});
   arm::set_cpsr(state(), arm::kIrqMasked | arm::kFiqMasked | arm::kSupervisor);
 }
 

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <span>
 
+#include <memory>
 #include <variant>
 
 #include "models/cpu/arm7tdmi/semantics/block_transfer.hpp"
@@ -15,6 +16,7 @@
 #include "models/cpu/engine/coprocessor.hpp"
 #include "models/cpu/engine/core_state.hpp"
 #include "models/cpu/engine/encoding.hpp"
+#include "models/cpu/engine/engine.hpp"
 #include "models/cpu/engine/instruction.hpp"
 
 namespace tandem::arm {
@@ -60,6 +62,9 @@ struct Isa {
 
   static const Format& format(std::uint32_t bits, std::uint32_t location);
   static Instruction decode(std::uint32_t bits, std::uint32_t location);
+
+  static bool is_register(Slot slot) { return slot < kPc; }
+  std::unique_ptr<Engine> tracing_engine(Core& core) const;
 };
 
 }  // namespace tandem::arm

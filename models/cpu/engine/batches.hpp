@@ -36,7 +36,9 @@ class Batches {
   /// Gives each step of a run `handler`. A watched step has `watched`, and belongs to none.
   void gather(std::span<Step> block, typename Step::Handler handler,
               typename Step::Handler watched) {
-    if constexpr (requires { Isa::kCoprocessorEncoding; }) {
+    // A step that is traced must run by itself.
+    if constexpr (
+        requires { Isa::kCoprocessorEncoding; } && !requires { typename Isa::CarefulMachine; }) {
       const auto passes = [&](const Step& step) {
         const bool guarded =
             &step != block.data() && (&step)[-1].position.retired == step.position.retired;

@@ -146,13 +146,13 @@ class BlockCache {
     const unsigned size = Isa::size(bits, at.location);
     const auto instruction = isa_.decode(bits & ~0U >> (32 - 8 * size), at.location);
     const auto add = [&](const typename Isa::Operation& operation) {
-      block.push_back({.handler = Handlers::of(operation),
-                       .operands = instruction.operands,
+      block.push_back({.operands = instruction.operands,
                        .fetch = Isa::own_fetch(cycles, at.location, size),
                        .position = at,
                        .refill_cycles = Isa::refill_cycles(cycles, at.location),
                        .spins = instruction.spins,
                        .operation = operation});
+      block.back().handler = Handlers::of(block.back());
     };
     const std::size_t first = block.size();
     if (instruction.guard) add(*instruction.guard);

@@ -30,6 +30,10 @@ void CoprocessorPort::synchronise_at(std::uint64_t cycle) {
 void CoprocessorPort::stall_until(std::uint64_t cycle) {
   if (cycle <= state_.cycles) return;
   environment_.note(doing::kStalled, state_.cycles, cycle);
+  if (Activity* activity = environment_.activity) {
+    activity->set_doing(state_.cycles, Activity::Doing::kIdle);
+    activity->set_doing(cycle, Activity::Doing::kWorking);
+  }
   state_.stall_cycles += cycle - state_.cycles;
   state_.cycles = cycle;
 }

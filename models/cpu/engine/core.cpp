@@ -14,8 +14,13 @@ void Core::Settings::declare(ParameterBinder& binder) {
 }
 
 Core::Core(const sc_core::sc_module_name& name, Environment environment, const Settings& settings,
-           std::uint32_t code_base)
-    : Component(name, std::move(environment)), code_base_(code_base), on_trap_(settings.on_trap) {
+           std::uint32_t code_base, unsigned word_bits)
+    : Component(name, std::move(environment)),
+      lines_(activity() != nullptr
+                 ? std::optional<CoreActivity>(std::in_place, *activity(), word_bits)
+                 : std::nullopt),
+      code_base_(code_base),
+      on_trap_(settings.on_trap) {
   SC_METHOD(sample_lines);
   sensitive << irq << fiq;
   SC_THREAD(live);
@@ -41,6 +46,12 @@ void Core::run_until(std::uint64_t cycle) {
   resume_.notify(sc_core::SC_ZERO_TIME);
 }
 
+void Core::fail(Trap::Cause cause) {
+  state_.stop =
+      Stop{.reason = Stop::Reason::kFault, .trap = {.cause = cause, .address = pc()}, .pc = pc()};
+  if (!is_parked()) resume_.notify(sc_core::SC_ZERO_TIME);
+}
+
 void Core::live() {
   for (;;) {
     work();
@@ -48,16 +59,20 @@ void Core::live() {
         1, clock().cycles_covering(tlm::tlm_global_quantum::instance().get()));
     while (has_work()) {
       const std::uint64_t horizon =
-          std::min({next_disturbance(), leash(), clock().cycle() + quantum});
+          std::min({next_disturbance(), leash(), clock().cycle() + quantum,
+                    lines_ ? activity()->horizon() : kNever});
+      // The meter may have found a brown-out.
+      if (state_.stop) break;
       if (state_.cycles < horizon) {
         advance(horizon);
       } else {
         rest();
       }
     }
-    activity_ = Activity::kResting;
+    if (state_.stop) set_doing(Activity::Doing::kAsleep);
+    phase_ = Phase::kResting;
     if (!caught_up()) wait(clock().until(state_.cycles));
-    activity_ = Activity::kParked;
+    phase_ = Phase::kParked;
     went_idle.notify();
     parked_.notify();
     wait(resume_);
@@ -71,6 +86,7 @@ bool Core::has_work() const {
 void Core::advance(std::uint64_t horizon) {
   const std::uint32_t raised = requests(state_.lines.at(state_.cycles));
   if (raised != 0 && (raised & waking_lines()) != 0) state_.asleep = false;
+  set_doing(state_.asleep ? Activity::Doing::kAsleep : Activity::Doing::kWorking);
   const std::uint32_t accepted = raised == 0 || state_.asleep ? 0 : raised & accepted_lines();
   if (accepted != 0) {
     state_.spin_period = 0;
@@ -116,6 +132,7 @@ void Core::run_in_no_time(std::uint64_t most_instructions) {
   set_stack_alarm(0);
   const std::uint64_t now = state_.cycles;
   state_.frozen_at = now;
+  if (lines_) activity()->mute(true);
   do {
     if (state_.idle() || state_.timeless_instructions >= most_instructions) {
       state_.stop = Stop{.reason = Stop::Reason::kFault,
@@ -129,12 +146,15 @@ void Core::run_in_no_time(std::uint64_t most_instructions) {
     state_.cycles = now;
   } while (!state_.stop && !frame.has_returned(pc(), stack()));
   state_.frozen_at.reset();
+  if (lines_) activity()->mute(false);
   look_again();
 }
 
 void Core::sleep_for(std::uint64_t cycles) {
   environment().note(doing::kAsleep, state_.cycles, state_.cycles + cycles);
+  set_doing(Activity::Doing::kAsleep);
   state_.cycles += cycles;
+  set_doing(Activity::Doing::kWorking);
   state_.sleep_cycles += cycles;
 }
 
@@ -183,7 +203,7 @@ std::vector<std::pair<std::string, std::uint32_t>> Core::named_registers(
 
 CoreState Core::present_state() const {
   CoreState now = state_;
-  if (activity_ == Activity::kDozing) now.idle_until(clock().cycles_covering(clock().elapsed()));
+  if (phase_ == Phase::kDozing) now.idle_until(clock().cycles_covering(clock().elapsed()));
   if (memory_.waits_for_the_bus() && clock().cycle() > now.cycles) {
     now.stall_cycles += clock().cycle() - now.cycles;
     now.cycles = clock().cycle();
@@ -209,7 +229,7 @@ void Core::load(const std::any& state) {
   memory_.set_polls(polls);
   looks_again_ = false;
   // Its thread waits for something that belongs to the state it has left.
-  if (leader_ != nullptr || activity_ != Activity::kParked) restart_.notify(sc_core::SC_ZERO_TIME);
+  if (leader_ != nullptr || phase_ != Phase::kParked) restart_.notify(sc_core::SC_ZERO_TIME);
 }
 
 }  // namespace tandem

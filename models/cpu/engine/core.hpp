@@ -18,6 +18,7 @@
 #include "models/base/parameter.hpp"
 #include "models/base/receiver.hpp"
 #include "models/cpu/engine/coprocessor_port.hpp"
+#include "models/cpu/engine/core_activity.hpp"
 #include "models/cpu/engine/core_state.hpp"
 #include "models/cpu/engine/engine.hpp"
 #include "models/cpu/engine/memory_port.hpp"
@@ -101,6 +102,8 @@ class Core : public Component, public Initiator, public Receiver {
   /// Goes on until the firmware stops, or up to the first instruction boundary at or after `cycle`.
   /// A core that is never told runs from the start of the simulation until the firmware stops.
   void run_until(std::uint64_t cycle);
+  /// Ends the run with a fault from outside, after the instruction that is under way.
+  void fail(Trap::Cause cause);
   /// The core has stopped or paused, and the kernel has caught up with it.
   const sc_core::sc_event& parked() const { return parked_; }
   /// Ties this core's run to another's. It starts no instruction beyond the leader's time, so that
@@ -112,11 +115,12 @@ class Core : public Component, public Initiator, public Receiver {
   /// A follower that has failed, as far as this core can know by now.
   const Core* failed_follower() const;
   /// It has stopped or paused.
-  bool is_parked() const { return activity_ == Activity::kParked; }
+  bool is_parked() const { return phase_ == Phase::kParked; }
   /// Only then can it be saved. A parked core always is.
   bool between_instructions() const { return !memory_.waits_within_instruction(); }
 
   tlm::tlm_initiator_socket<>& initiator_socket() override { return socket; }
+  Routes* routes() override { return lines_ ? &lines_->routes : nullptr; }
   Steady quiet() override;
   void stop_at(const sc_core::sc_time& limit) override {
     run_until(clock().cycles_covering(limit));
@@ -175,19 +179,28 @@ class Core : public Component, public Initiator, public Receiver {
 
   /// For engines: the core is at a jump to itself that takes `period` cycles.
   void spin(std::uint32_t period) { state_.spin_period = period; }
-  Engine& engine() { return *engine_; }
+  Engine& engine() const { return *engine_; }
+  /// For an engine that traces.
+  // NOLINTNEXTLINE(bugprone-unchecked-optional-access): such an engine exists only if they do.
+  CoreActivity& lines() { return *lines_; }
+  /// Its engine decodes anew, as it must when its Activity has begun or ceased to be followed.
+  void forget_code();
 
   Counts counts() override;
   std::any save() override { return std::tuple(state_, semihosting_, memory_.polls()); }
 
  protected:
   Core(const sc_core::sc_module_name& name, Environment environment, const Settings& settings,
-       std::uint32_t code_base = 0);
+       std::uint32_t code_base = 0, unsigned word_bits = 32);
 
   /// The first slots under these names, and then `pc`.
   std::vector<std::pair<std::string, std::uint32_t>> named_registers(
       std::span<const char* const> names) const;
-  void use(std::unique_ptr<Engine> engine) { engine_ = std::move(engine); }
+  /// `Plain` is the engine for `isa` that reports no activity.
+  template <template <class> class Plain, class Isa>
+  void use(const Isa& isa) {
+    engine_ = lines_ ? isa.tracing_engine(*this) : std::make_unique<Plain<Isa>>(*this, isa);
+  }
   void load(const std::any& state) override;
 
   /// What asks for an interrupt at the core's present cycle, if the inputs are `lines`. The core is
@@ -225,7 +238,9 @@ class Core : public Component, public Initiator, public Receiver {
   void execute(std::uint64_t horizon);
   void run_engine(std::uint64_t horizon);
   void idle();
-  void forget_code();
+  void set_doing(Activity::Doing doing) const {
+    if (activity() != nullptr) activity()->set_doing(state_.cycles, doing);
+  }
 
   /// How long nothing outside can affect a core that heeds these lines.
   Steady undisturbed(std::uint32_t lines) const;
@@ -238,7 +253,8 @@ class Core : public Component, public Initiator, public Receiver {
   Steady idle_for();
 
   CoreState state_;
-  MemoryPort memory_{socket, environment(), state_};
+  std::optional<CoreActivity> lines_;
+  MemoryPort memory_{socket, environment(), state_, lines_ ? &lines_->routes : nullptr};
   std::uint32_t code_base_;
   std::unique_ptr<Engine> engine_;
   Semihosting semihosting_;
@@ -251,8 +267,8 @@ class Core : public Component, public Initiator, public Receiver {
   Core* leader_ = nullptr;
   std::vector<const Core*> followers_;
   /// What its thread does. Others find it working only while it waits in an access.
-  enum class Activity : std::uint8_t { kWorking, kResting, kDozing, kParked };
-  Activity activity_ = Activity::kResting;
+  enum class Phase : std::uint8_t { kWorking, kResting, kDozing, kParked };
+  Phase phase_ = Phase::kResting;
 
   sc_core::sc_event lines_changed_;
   sc_core::sc_event_or_list stirring_;  // What ends a doze.

@@ -16,7 +16,9 @@ struct Trap {
     kUndefinedInstruction,
     kBreakpoint,
     /// Code that runs in no time needs time to pass: it uses a device, waits or does not return.
-    kNeedsTime
+    kNeedsTime,
+    /// No instruction's fault, and never delivered.
+    kBrownOut
   };
   enum class Refusal : std::uint8_t { kNone, kUnmapped, kReadOnly, kTargetError, kMisaligned };
 

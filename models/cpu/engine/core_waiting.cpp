@@ -23,12 +23,12 @@ const Core* Core::failed_follower() const {
 bool Core::caught_up() const { return clock().until(state_.cycles) == sc_core::SC_ZERO_TIME; }
 
 void Core::work() {
-  activity_ = Activity::kWorking;
+  phase_ = Phase::kWorking;
   back_to_work_.notify();
 }
 
 void Core::rest() {
-  activity_ = Activity::kResting;
+  phase_ = Phase::kResting;
   if (!caught_up()) {
     wait(clock().until(state_.cycles));
   } else if (state_.cycles >= leash()) {
@@ -38,7 +38,7 @@ void Core::rest() {
 }
 
 void Core::synchronise() {
-  activity_ = Activity::kResting;
+  phase_ = Phase::kResting;
   memory_.synchronise();
   work();
 }
@@ -50,7 +50,7 @@ void Core::idle() {
     state_.stop = Stop{.reason = Stop::Reason::kHalt};
     return;
   }
-  activity_ = Activity::kDozing;
+  phase_ = Phase::kDozing;
   went_idle.notify();
   const std::uint64_t until = irq.has_forecast() ? next_appointment() : next_disturbance();
   if (until == kNever) {
@@ -70,14 +70,14 @@ void Core::restart() { thread_.reset(); }
 
 std::uint64_t Core::leash() const {
   if (leader_ == nullptr) return kNever;
-  const Activity activity = leader_->activity_;
+  const Phase phase = leader_->phase_;
   const std::uint64_t sure_to_reach =
-      activity == Activity::kDozing ? leader_->next_disturbance() : leader_->state_.cycles;
+      phase == Phase::kDozing ? leader_->next_disturbance() : leader_->state_.cycles;
   if (sure_to_reach == kNever) return kNever;
   const sc_core::sc_time ahead = leader_->clock().until(sure_to_reach);
   // In an access, the leader is also sure to outlast that time.
-  return activity == Activity::kWorking ? clock().cycle(ahead) + 1
-                                        : clock().cycles_covering(clock().elapsed() + ahead);
+  return phase == Phase::kWorking ? clock().cycle(ahead) + 1
+                                  : clock().cycles_covering(clock().elapsed() + ahead);
 }
 
 Steady Core::quiet() {

@@ -5,8 +5,9 @@
 
 namespace tandem {
 
-DirectMemory::DirectMemory(tlm::tlm_initiator_socket<>& socket, const Clock& clock, IsSlow is_slow)
-    : socket_(socket), clock_(clock), is_slow_(std::move(is_slow)) {}
+DirectMemory::DirectMemory(tlm::tlm_initiator_socket<>& socket, const Clock& clock, IsSlow is_slow,
+                           Routes* routes)
+    : socket_(socket), clock_(clock), is_slow_(std::move(is_slow)), routes_(routes) {}
 
 DirectMemory::Window DirectMemory::window(std::uint32_t address, tlm::tlm_command command) {
   auto& windows = windows_[command];
@@ -29,6 +30,7 @@ void DirectMemory::set_shortcut(const Window& window, tlm::tlm_command command) 
   Shortcut& shortcut = shortcuts_[window.first >> kPageBits][command] = {};
   if (is_slow_(window.first, command)) return;
   shortcut.host = window.host;
+  if (routes_ != nullptr) shortcut.route = routes_->index_of(window.first);
   std::ranges::transform(window.cycles.counts, shortcut.cycles.counts.begin(),
                          [](std::uint32_t count) { return static_cast<std::uint8_t>(count); });
 }

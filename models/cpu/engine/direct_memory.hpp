@@ -9,6 +9,7 @@
 
 #include "models/base/access_extension.hpp"
 #include "models/base/clock.hpp"
+#include "models/base/routes.hpp"
 #include "models/base/zeroed_array.hpp"
 #include "models/cpu/engine/machine.hpp"
 
@@ -52,12 +53,15 @@ class DirectMemory {
   struct Shortcut {
     std::uint8_t* host;
     AccessCycles<std::uint8_t> cycles;
+    /// Among the core's Routes, if it has any.
+    std::uint8_t route;
   };
 
   /// Whether a page, given by its first address, must have no shortcut.
   using IsSlow = std::function<bool(std::uint32_t, tlm::tlm_command)>;
 
-  DirectMemory(tlm::tlm_initiator_socket<>& socket, const Clock& clock, IsSlow is_slow);
+  DirectMemory(tlm::tlm_initiator_socket<>& socket, const Clock& clock, IsSlow is_slow,
+               Routes* routes);
 
   const Shortcut& shortcut(std::uint32_t address, tlm::tlm_command command) const {
     return shortcuts_[address >> kPageBits][command];
@@ -90,6 +94,7 @@ class DirectMemory {
   std::map<std::uint32_t, std::uint32_t> code_;  // Decoded ranges, from first to last address.
   bool code_is_stale_ = false;
   IsSlow is_slow_;
+  Routes* routes_;
 };
 
 }  // namespace tandem

@@ -13,6 +13,16 @@
 
 namespace tandem {
 
+template <class Isa>
+struct QuickMachineOf {
+  using Type = InterpreterMachine<Isa>;
+};
+template <class Isa>
+  requires requires { typename Isa::QuickMachine; }
+struct QuickMachineOf<Isa> {
+  using Type = typename Isa::QuickMachine;
+};
+
 /// Runs pre-decoded, chained blocks. `Isa` describes the core:
 ///
 ///     Operation, Operands     see Instruction
@@ -28,6 +38,7 @@ namespace tandem {
 ///     kCoprocessorEncoding    only if it has a coprocessor port, and with it:
 ///     passes_on(step)         whether the step only offers `operands.immediate` there
 ///     passing_cycles(step)    the cycles of such a step
+///     QuickMachine, CarefulMachine, needs_care(step)   only if it is Traced
 template <class Isa>
 class Interpreter final : public SlicedEngine {
  public:
@@ -61,7 +72,8 @@ class Interpreter final : public SlicedEngine {
   using Step = tandem::Step<Isa>;
   using Handler = typename Step::Handler;
   using Flow = typename InterpreterMachine<Isa>::Flow;
-  static_assert(Machine<InterpreterMachine<Isa>>);
+  using Quick = typename QuickMachineOf<Isa>::Type;
+  static_assert(Machine<Quick>);
 
   /// Where tail calls are not optimised, as under a sanitizer, this bounds the host's stack.
   static constexpr std::uint64_t kSliceCycles = 4096;
@@ -70,16 +82,19 @@ class Interpreter final : public SlicedEngine {
 
   struct Handlers {
     /// A common operation gets a handler in which its fields are constants.
-    static Handler of(const typename Isa::Operation& operation) {
+    static Handler of(const Step& step) {
       return std::visit(
-          []<class Kind>(const Kind& wanted) -> Handler {
+          [&]<class Kind>(const Kind& wanted) -> Handler {
+            if constexpr (requires { Isa::needs_care(step); }) {
+              if (Isa::needs_care(step)) return general<Kind, typename Isa::CarefulMachine>;
+            }
             static constexpr auto kHandlers =
                 special_handlers<Kind>(std::make_index_sequence<kCommon<Kind>.size()>());
             const auto found = std::ranges::lower_bound(kCommon<Kind>, wanted);
-            if (found == kCommon<Kind>.end() || *found != wanted) return general<Kind>;
+            if (found == kCommon<Kind>.end() || *found != wanted) return general<Kind, Quick>;
             return kHandlers[static_cast<std::size_t>(found - kCommon<Kind>.begin())];
           },
-          operation);
+          step.operation);
     }
 
     static void leave(Core& core, const Step* step, std::int64_t left) {
@@ -134,22 +149,23 @@ class Interpreter final : public SlicedEngine {
   template <class Kind, std::size_t kIndex>
   [[gnu::flatten]] static void special(Core& core, const Step* step, std::int64_t left) {
     constexpr Kind kOperation = kCommon<Kind>[kIndex];
-    return perform(kOperation, core, step, left);
+    return perform<Quick>(kOperation, core, step, left);
   }
 
-  template <class Kind>
+  template <class Kind, class M>
   [[gnu::flatten]] static void general(Core& core, const Step* step, std::int64_t left) {
-    return perform(*std::get_if<Kind>(&step->operation), core, step, left);
+    return perform<M>(*std::get_if<Kind>(&step->operation), core, step, left);
   }
 
-  template <class Kind>
+  template <class M, class Kind>
   static void perform(const Kind operation, Core& core, const Step* step, std::int64_t left) {
     const std::int64_t before = left;
     Flow flow{};
     std::uint32_t target = 0;
     {  // A local that is still alive would keep the calls below from becoming jumps.
-      InterpreterMachine<Isa> machine(core, *step, left);
+      M machine(core, *step, left);
       operation.execute(machine, step->operands);
+      machine.finish();
       flow = machine.flow();
       target = machine.target();
       left = machine.left();
@@ -190,8 +206,7 @@ class Interpreter final : public SlicedEngine {
   /// Runs the first step even if it is watched.
   void start(const Step* step, std::uint64_t cycles) {
     core_.state().instructions -= step->position.retired;
-    const Handler handler =
-        step->handler == Handlers::leave ? Handlers::of(step->operation) : step->handler;
+    const Handler handler = step->handler == Handlers::leave ? Handlers::of(*step) : step->handler;
     handler(core_, step, begin_slice(core_, cycles));
   }
 

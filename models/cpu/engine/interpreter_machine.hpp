@@ -52,6 +52,8 @@ class InterpreterMachine {
 
   static Word evaluate(Function function, Word a, Word b) { return function(a, b); }
 
+  static void operate(Datapath /*unit*/, Word /*a*/, Word /*b*/) {}
+
   void fetch(Cycle kind) {
     if (kind == Cycle::kDiscarded) {
       --left_;
@@ -62,27 +64,23 @@ class InterpreterMachine {
   void idle(Word cycles) { left_ -= cycles; }
 
   Word load(unsigned bytes, Cycle kind, Word address) {
-    const auto& page = core_.memory().direct().shortcut(address, tlm::TLM_READ_COMMAND);
-    const unsigned cycles = page.cycles.of(bytes, kind);
-    if (cycles == 0 || kind == Cycle::kReserving) [[unlikely]] {
+    const auto& page = shortcut(address, tlm::TLM_READ_COMMAND);
+    if (!is_direct(page, bytes, kind)) [[unlikely]] {
       return resume(SlicedEngine::load(core_, step_.position, left_, address, bytes, kind));
     }
-    left_ -= cycles;
-    const std::uint8_t* host = within(page, address, bytes);
-    if (bytes == 1) return *host;
-    return bytes == 2 ? read<std::uint16_t>(host) : read<std::uint32_t>(host);
+    left_ -= page.cycles.of(bytes, kind);
+    return read(page, address, bytes);
   }
 
   void store(unsigned bytes, Cycle kind, Word address, Word value) {
-    const auto& page = core_.memory().direct().shortcut(address, tlm::TLM_WRITE_COMMAND);
-    const unsigned cycles = page.cycles.of(bytes, kind);
-    if (cycles == 0) [[unlikely]] {
+    const auto& page = shortcut(address, tlm::TLM_WRITE_COMMAND);
+    if (!is_direct(page, bytes, kind)) [[unlikely]] {
       // Packed, because a seventh argument would go on the stack and cost every store a frame.
       resume(SlicedEngine::store(core_, step_.position, left_, std::uint64_t{address} << 32 | value,
                                  bytes, kind));
       return;
     }
-    left_ -= cycles;
+    left_ -= page.cycles.of(bytes, kind);
     std::memcpy(within(page, address, bytes), &value, bytes);
   }
 
@@ -114,6 +112,24 @@ class InterpreterMachine {
   Word offer(Helper helper, std::uint32_t instruction, Word operand) {
     const auto reply = core_.coprocessors.offer_quickly(instruction, operand);
     return reply.done != 0 ? reply.value : ask(helper, instruction, operand);
+  }
+
+  /// After the instruction's semantics.
+  static void finish() {}
+
+ protected:
+  const Core& core() const { return core_; }
+  const Step<Isa>& step() const { return step_; }
+  const DirectMemory::Shortcut& shortcut(Word address, tlm::tlm_command command) const {
+    return core_.memory().direct().shortcut(address, command);
+  }
+  static bool is_direct(const DirectMemory::Shortcut& page, unsigned bytes, Cycle kind) {
+    return page.cycles.of(bytes, kind) != 0 && kind != Cycle::kReserving;
+  }
+  static Word read(const DirectMemory::Shortcut& page, Word address, unsigned bytes) {
+    const std::uint8_t* host = within(page, address, bytes);
+    if (bytes == 1) return *host;
+    return bytes == 2 ? read<std::uint16_t>(host) : read<std::uint32_t>(host);
   }
 
  private:

@@ -23,6 +23,9 @@ enum class Cycle : std::uint8_t {
   kConditional,
 };
 
+/// Where an instruction computes. Each has two latches for its operands.
+enum class Datapath : std::uint8_t { kAlu, kMultiplier };
+
 /// Plain C++ for what is rare and intricate. It may change any state, and may throw a Trap.
 using Helper = std::uint32_t (*)(Core& core, std::uint32_t first, std::uint32_t second);
 
@@ -55,6 +58,9 @@ concept Machine = requires(M m, typename M::Word a, Slot slot, Cycle cycle, std:
   { m.below(a, a) } -> std::same_as<typename M::Word>;
   { m.select(a, a, a) } -> std::same_as<typename M::Word>;
   { m.evaluate(function, a, a) } -> std::same_as<typename M::Word>;
+
+  // Only the power model cares.
+  m.operate(Datapath::kAlu, a, a);
 
   // An access is of 1, 2 or 4 bytes, at an address that is a multiple of that.
   m.fetch(cycle);

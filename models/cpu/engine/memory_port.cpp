@@ -40,11 +40,13 @@ class Raised {
 
 using sc_core::sc_time;
 
-MemoryPort::MemoryPort(Socket& socket, const Environment& environment, CoreState& state)
+MemoryPort::MemoryPort(Socket& socket, const Environment& environment, CoreState& state,
+                       Routes* routes)
     : socket_(socket),
       environment_(environment),
       state_(state),
-      direct_(socket, clock_, std::bind_front(&MemoryPort::is_slow, this)) {
+      routes_(routes),
+      direct_(socket, clock_, std::bind_front(&MemoryPort::is_slow, this), routes) {
   socket.register_invalidate_direct_mem_ptr(this, &MemoryPort::invalidate);
 }
 
@@ -112,12 +114,15 @@ void MemoryPort::access(tlm::tlm_command command, unsigned bytes, Cycle kind, st
   const bool needs_bus = kind == Cycle::kReserving || kind == Cycle::kConditional;
   if (const auto window = direct_.window(address, command);
       window.holds(address, bytes) && !needs_bus) {
+    std::uint32_t old = 0;
+    std::memcpy(&old, window.at(address), bytes);
     if (reading) {
-      std::memcpy(&value, window.at(address), bytes);
+      value = old;
     } else {
       if (stores_are_slow_) polls_.before_store(address, {window.at(address), bytes}, value);
       std::memcpy(window.at(address), &value, bytes);
     }
+    if (routes_ != nullptr) routes_->report(state_.cycles, {!reading, bytes, address, value, old});
     state_.cycles += window.cycles.of(bytes, kind);
   } else if (state_.frozen_at) {
     access_in_no_time(command, bytes, address, value);
@@ -153,7 +158,10 @@ void MemoryPort::access_over_the_bus(tlm::tlm_command command, unsigned bytes, C
   } else if (locked_value_ != value) {  // A swap that finds a lock taken changes nothing.
     polls_.forget();
   }
+  if (routes_ != nullptr && !reading && routes_->has_cells(address)) extension_.replaced = 0;
   const std::uint32_t taken = transact(command, bytes, kind, address, value);
+  const std::uint32_t old = std::exchange(extension_.replaced, std::nullopt).value_or(0);
+  if (routes_ != nullptr) routes_->report(state_.cycles, {!reading, bytes, address, value, old});
   state_.cycles += taken;
   locked_value_ = kind == Cycle::kLocked ? std::optional(value) : std::nullopt;
   if (payload_.is_response_error()) {
@@ -214,6 +222,8 @@ std::uint32_t MemoryPort::transact(tlm::tlm_command command, unsigned bytes, Cyc
 
   const std::uint64_t now = clock_.cycle();
   sc_time delay;
+  // How long it stalls is known only afterwards, when the meter may have passed.
+  set_doing(Activity::Doing::kIdle);
   socket_->b_transport(payload_, delay);
   if (payload_.is_dmi_allowed())
     direct_.forget_refusal(static_cast<std::uint32_t>(address), command);
@@ -223,6 +233,7 @@ std::uint32_t MemoryPort::transact(tlm::tlm_command command, unsigned bytes, Cyc
     state_.stall_cycles += span.start - state_.cycles;
     state_.cycles = span.start;
   }
+  set_doing(Activity::Doing::kWorking);
   state_.last_access = state_.cycles;
   return static_cast<std::uint32_t>(span.cycles);
 }

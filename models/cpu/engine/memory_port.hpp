@@ -31,8 +31,8 @@ class MemoryPort {
     FetchCycles cycles;
   };
 
-  /// It counts its cycles in the core's `state`.
-  MemoryPort(Socket& socket, const Environment& environment, CoreState& state);
+  /// It counts its cycles in the core's `state`. `routes` is null unless power is modelled.
+  MemoryPort(Socket& socket, const Environment& environment, CoreState& state, Routes* routes);
 
   DirectMemory& direct() { return direct_; }
 
@@ -83,6 +83,9 @@ class MemoryPort {
                            std::uint32_t address, std::uint32_t& value);
   void access_in_no_time(tlm::tlm_command command, unsigned bytes, std::uint32_t address,
                          std::uint32_t& value);
+  void set_doing(Activity::Doing doing) const {
+    if (routes_ != nullptr) environment_.activity->set_doing(state_.cycles, doing);
+  }
   bool is_slow(std::uint32_t page, tlm::tlm_command command) const;
   /// After each call to `polls_`.
   void follow_polls();
@@ -93,6 +96,7 @@ class MemoryPort {
   const Environment& environment_;
   const Clock& clock_ = environment_.clock;
   CoreState& state_;
+  Routes* routes_;
   DirectMemory direct_;
   tlm::tlm_generic_payload payload_;
   AccessExtension extension_;

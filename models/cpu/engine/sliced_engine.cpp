@@ -4,8 +4,7 @@ namespace tandem {
 
 void SlicedEngine::leave(Core& core, const Position& at, std::int64_t left) {
   CoreState& state = core.state();
-  state.cycles =
-      static_cast<SlicedEngine&>(core.engine()).slice_end_ - static_cast<std::uint64_t>(left);
+  state.cycles = cycle_at(core, left);
   state.location = at.location;
   state.instructions += at.retired;
 }

@@ -27,6 +27,10 @@ class SlicedEngine : public Engine {
   static Resumed ask(Core& core, const Position& at, std::int64_t left, Helper helper,
                      std::uint32_t first, std::uint32_t second);
 
+  static std::uint64_t cycle_at(const Core& core, std::int64_t left) {
+    return static_cast<const SlicedEngine&>(core.engine()).slice_end_ -
+           static_cast<std::uint64_t>(left);
+  }
   /// Ends the slice before the step at `at`.
   static void leave(Core& core, const Position& at, std::int64_t left);
 

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <memory>
 #include <variant>
 
 #include "models/cpu/engine/core_state.hpp"
+#include "models/cpu/engine/engine.hpp"
 #include "models/cpu/engine/instruction.hpp"
 #include "models/cpu/mcs51/semantics/arithmetic.hpp"
 #include "models/cpu/mcs51/semantics/control.hpp"
@@ -50,6 +52,9 @@ struct Isa {
   }
 
   Instruction decode(std::uint32_t bits, std::uint32_t location) const;
+
+  static bool is_register(Slot slot) { return slot == kCarry; }
+  std::unique_ptr<Engine> tracing_engine(Core& core) const;
 };
 
 }  // namespace tandem::mcs51

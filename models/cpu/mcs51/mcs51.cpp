@@ -22,6 +22,7 @@ const Declaration<Mcs51> kMcs51({
               {"irq", PortKind::kCoreInterrupt, "Asserts INT0; active high."},
               {"fiq", PortKind::kCoreInterrupt, "Asserts INT1; active high."}},
     .counters = Core::counters(),
+    .power = core_power(8),
 });
 
 /// The core's lines are its two inputs, then the sources by their bits of IE, then a poll's end.
@@ -74,10 +75,10 @@ void Mcs51::Settings::declare(ParameterBinder& binder) {
 }
 
 Mcs51::Mcs51(const sc_core::sc_module_name& name, Environment environment, const Settings& settings)
-    : Core(name, std::move(environment), {}, checked(settings).code_base),
+    : Core(name, std::move(environment), {}, checked(settings).code_base, /*word_bits=*/8),
       clocks_per_machine_cycle_(settings.clocks_per_machine_cycle) {
-  use(std::make_unique<Interpreter<Isa>>(
-      *this, Isa{.clocks_per_machine_cycle = clocks_per_machine_cycle_, .code_base = code_base()}));
+  use<Interpreter>(
+      Isa{.clocks_per_machine_cycle = clocks_per_machine_cycle_, .code_base = code_base()});
   auto& bytes = state().bytes;
   bytes[index_of(sfr::kSp)] = 7;
   bytes[index_of(sfr::kP0)] = bytes[index_of(sfr::kP2)] = 0xFF;

@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <variant>
 
 #include "models/cpu/engine/coprocessor.hpp"
 #include "models/cpu/engine/core_state.hpp"
 #include "models/cpu/engine/encoding.hpp"
+#include "models/cpu/engine/engine.hpp"
 #include "models/cpu/engine/instruction.hpp"
 #include "models/cpu/rv32/extensions.hpp"
 #include "models/cpu/rv32/semantics/arithmetic.hpp"
@@ -68,6 +70,9 @@ struct Isa {
   }
 
   Instruction decode(std::uint32_t bits, std::uint32_t location) const;
+
+  static bool is_register(Slot slot) { return slot < kDiscard; }
+  std::unique_ptr<Engine> tracing_engine(Core& core) const;
 };
 
 }  // namespace tandem::rv32

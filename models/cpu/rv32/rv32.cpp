@@ -22,6 +22,7 @@ const Declaration<Rv32> kRv32({
               {"fiq", PortKind::kCoreInterrupt, "Interrupt 16, which comes first; active high."},
               {"coprocessors", PortKind::kCoprocessors, "Takes custom-0 and custom-1."}},
     .counters = Core::counters(),
+    .power = core_power(32),
 });
 
 }  // namespace
@@ -42,7 +43,7 @@ Rv32::Rv32(const sc_core::sc_module_name& name, Environment environment, const S
       extensions_(parse_extensions(settings.isa)),
       trap_cycles_(settings.timing.trap) {
   const Isa isa{.extensions = extensions_, .timing = settings.timing};
-  use(std::make_unique<Interpreter<Isa>>(*this, isa));
+  use<Interpreter>(isa);
   state().slots[kMisa] = misa(isa.extensions);
   state().slots[kMhartid] = settings.hart_id;
 }

@@ -34,6 +34,8 @@ Dma::Dma(const sc_core::sc_module_name& name, Environment environment, const Set
          {.read = [this](std::uint32_t) { return state_.status | kBusy.of(busy() ? 1 : 0); },
           .write = [this](const Write& write) { state_.status &= ~write.value; }});
 
+  if (activity() != nullptr) routes_.emplace(*activity());
+
   SC_THREAD(live);
   set_stack_size(std::size_t{16} << 20);  // A listener to its accesses runs on this stack.
   thread_ = sc_core::sc_get_current_process_handle();
@@ -104,6 +106,7 @@ bool Dma::access(tlm::tlm_command command, std::uint32_t address) {
   payload.set_data_ptr(reinterpret_cast<unsigned char*>(&state_.word));
   payload.set_data_length(width());
   payload.set_streaming_width(width());
+  if (routes_ && payload.is_write()) extension.replaced = 0;
   sc_core::sc_time delay;
   transfers->b_transport(payload, delay);
 
@@ -113,6 +116,13 @@ bool Dma::access(tlm::tlm_command command, std::uint32_t address) {
   state_.due = span.start + span.cycles;
   environment().note("copying", span.start, state_.due);
   if (payload.is_response_error()) return false;
+  if (routes_) {
+    routes_->report(span.start, {.writing = payload.is_write(),
+                                 .bytes = width(),
+                                 .address = address,
+                                 .value = state_.word,
+                                 .old = extension.replaced.value_or(0)});
+  }
   announce({.is_write = payload.is_write(),
             .address = address,
             .bytes = width(),

@@ -7,6 +7,7 @@
 
 #include "models/base/initiator.hpp"
 #include "models/base/interrupt_source.hpp"
+#include "models/base/routes.hpp"
 
 namespace tandem {
 
@@ -58,6 +59,7 @@ class Dma : public InterruptSource, public Initiator {
   void watch_accesses(std::vector<AccessWatch> watches) override { watches_ = std::move(watches); }
 
   std::any save() override { return state_; }
+  Routes* routes() override { return routes_ ? &*routes_ : nullptr; }
   Counts counts() override;
 
  private:
@@ -100,6 +102,7 @@ class Dma : public InterruptSource, public Initiator {
   bool access(tlm::tlm_command command, std::uint32_t address);
 
   State state_;
+  std::optional<Routes> routes_;
   std::optional<std::uint64_t> limit_;
   std::vector<AccessWatch> watches_;
   sc_core::sc_event started_;

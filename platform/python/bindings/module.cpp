@@ -50,5 +50,7 @@ PYBIND11_MODULE(_core, module) {
     return types;
   });
 
+  module.def("probe_parameters", [] { return to_python(describe_probe()); });
+
   bind_simulation(module);
 }

@@ -141,12 +141,49 @@ void guard_exit_and_fork() {
 }
 
 /// The caller keeps `callback` alive for as long as it listens, so that the collector sees it.
-template <class... Arguments>
-void call(py::handle callback, const Arguments&... arguments) {
+void call_back(const std::function<void()>& with_gil) {
   const std::thread::id exiting = exiting_thread;
   if (exiting != std::thread::id() && exiting != std::this_thread::get_id()) return;
   const py::gil_scoped_acquire gil;
-  py::reinterpret_borrow<py::object>(callback)(arguments...);
+  with_gil();
+}
+
+template <class... Arguments>
+void call(py::handle callback, const Arguments&... arguments) {
+  call_back([&] { callback(arguments...); });
+}
+
+/// Views that are valid as long as the samples are.
+py::dict to_arrays(const Signals& samples, const Config& config) {
+  const auto view = [](const auto& values) {
+    return py::memoryview::from_memory(values.data(),
+                                       static_cast<py::ssize_t>(values.size_bytes()));
+  };
+  py::dict arrays;
+  arrays["chip_a"] = view(samples.chip);
+  arrays["pin_a"] = view(samples.pin);
+  arrays["vdd_v"] = view(samples.core);
+  if (!samples.serial.empty()) arrays["serial_v"] = view(samples.serial);
+  if (samples.components.empty()) return arrays;
+  arrays["pc"] = view(samples.pc);
+  const py::dict shares;
+  for (std::size_t place = 0; place < samples.components.size(); ++place)
+    shares[to_text(config.components[place].name())] = view(samples.components[place]);
+  arrays["components"] = shares;
+  return arrays;
+}
+
+void listen_to_power(Opened& simulation, py::handle callback, const std::vector<Option>& regions,
+                     bool detail) {
+  std::vector<Json> names(regions.size());
+  std::ranges::transform(regions, names.begin(), named);
+  SampleSink sink;
+  if (!callback.is_none()) {
+    sink = [callback, &simulation](std::uint64_t first, const Signals& samples) {
+      call_back([&] { callback(first, to_arrays(samples, simulation.config())); });
+    };
+  }
+  without_gil([&] { simulation.control.listen_to_power(std::move(sink), names, detail); });
 }
 
 /// Binds a function of plain C++ values that runs without the GIL.
@@ -288,6 +325,7 @@ void bind_listening(py::class_<Opened, Holder>& type) {
                         access.value, heard.seconds);
                  });
            }))
+      .def("listen_to_power", listen_to_power)
       .def("stop_listening",
            released(+[](Opened& self, int number) { self.control.stop_listening(number); }));
 }

@@ -84,6 +84,7 @@ class Recorder {
     return note("");
   }
   Word ask(Helper helper, Word first, Word second) { return call(helper, first, second); }
+  static void operate(Datapath /*unit*/, Word /*a*/, Word /*b*/) {}
   Word offer(Helper helper, std::uint32_t instruction, Word operand) {
     return call(helper, constant(instruction), operand);
   }

@@ -107,10 +107,11 @@ struct DataProcessing {
       return arithmetic(x, y, sum, ((x & y) | ((x | y) & ~sum)) >> m.constant(31));
     };
 
-    if (alu == Alu::kMov) return logical(b);
-    if (alu == Alu::kMvn) return logical(~b);
-    const Word a = m.get(operands.rn);
+    const Word a = alu == Alu::kMov || alu == Alu::kMvn ? m.constant(0) : m.get(operands.rn);
+    m.operate(Datapath::kAlu, a, b);
     switch (alu) {
+      case Alu::kMov: return logical(b);
+      case Alu::kMvn: return logical(~b);
       case Alu::kAnd:
       case Alu::kTst: return logical(a & b);
       case Alu::kEor:

@@ -40,6 +40,7 @@ struct Multiply {
            m.constant((accumulate ? timing::kAccumulateInternal : 0) +
                       (is_long ? timing::kLongProductInternal : 0)));
 
+    m.operate(Datapath::kMultiplier, rm, rs);
     const Word low = accumulate ? rm * rs + m.get(operands.rn) : rm * rs;
     Word top = low;
     if (is_long) {

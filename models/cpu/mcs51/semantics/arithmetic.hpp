@@ -31,6 +31,7 @@ struct Sum {
     take_time(m, operands);
     const auto b = source(m, from, operands).read();
     const auto a = get_sfr(m, sfr::kAcc);
+    m.operate(Datapath::kAlu, a, b);
     const auto carry = kind == Kind::kAdd ? m.constant(0) : m.get(kCarry);
     const auto result = kind == Kind::kSubtractWithBorrow ? a - b - carry : a + b + carry;
     // Bit n is the carry or borrow into place n.
@@ -49,6 +50,7 @@ struct Multiply {
   template <Machine M>
   void execute(M& m, const Operands& operands) const {
     take_time(m, operands);
+    m.operate(Datapath::kMultiplier, get_sfr(m, sfr::kAcc), get_sfr(m, sfr::kB));
     const auto product = get_sfr(m, sfr::kAcc) * get_sfr(m, sfr::kB);
     m.set(kCarry, m.constant(0));
     m.set(kOverflow, m.below(m.constant(0xFF), product) << m.constant(7));
@@ -69,6 +71,7 @@ struct Divide {
     take_time(m, operands);
     const auto a = get_sfr(m, sfr::kAcc);
     const auto b = get_sfr(m, sfr::kB);
+    m.operate(Datapath::kMultiplier, a, b);
     const auto whole = m.evaluate(quotient, a, b);
     m.set(kCarry, m.constant(0));
     m.set(kOverflow, m.equal(b, m.constant(0)) << m.constant(7));

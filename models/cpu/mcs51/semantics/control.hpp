@@ -146,6 +146,7 @@ struct Compare {
     take_time(m, operands);
     const auto a = destination(m, to, operands).read();
     const auto b = source(m, from, operands).read();
+    m.operate(Datapath::kAlu, a, b);
     m.set(kCarry, m.below(a, b));
     branch_if(m, a ^ b, operands);
   }

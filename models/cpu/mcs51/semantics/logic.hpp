@@ -48,7 +48,10 @@ struct ByteLogic {
     take_time(m, operands);
     const auto value = source(m, from, operands).read();
     const auto place = destination(m, to, operands);
-    place.write(op == Op::kMove ? value : compute(op, place.read_to_modify(), value));
+    if (op == Op::kMove) return place.write(value);
+    const auto old = place.read_to_modify();
+    m.operate(Datapath::kAlu, old, value);
+    place.write(compute(op, old, value));
   }
 };
 

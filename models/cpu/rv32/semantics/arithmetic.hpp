@@ -151,7 +151,11 @@ struct Arithmetic {
     const bool divides = op >= Op::kDiv && op <= Op::kRemu;
     m.fetch(Cycle::kSequential);
     m.idle(divides ? m.select(b, stalls, m.constant(operands.other_stalls)) : stalls);
-    m.set(operands.rd, compute(m, op, m.get(operands.rs1), b));
+    const bool multiplies =
+        (op >= Op::kMul && op <= Op::kRemu) || (op >= Op::kClmul && op <= Op::kClmulr);
+    const auto a = m.get(operands.rs1);
+    m.operate(multiplies ? Datapath::kMultiplier : Datapath::kAlu, a, b);
+    m.set(operands.rd, compute(m, op, a, b));
   }
 };
 

@@ -38,6 +38,7 @@ struct Branch {
       m.branch(operands.immediate);
     };
     m.fetch(Cycle::kSequential);
+    m.operate(Datapath::kAlu, a, b);
     m.when(negated ? holds ^ m.constant(1) : holds, taken,
            [&] { m.idle(m.constant(operands.other_stalls)); });
   }

@@ -1,0 +1,12 @@
+// The interpreter that reports activity. It is large enough to be compiled by itself.
+#include "models/cpu/arm7tdmi/isa.hpp"
+#include "models/cpu/engine/interpreter.hpp"
+#include "models/cpu/engine/tracing_machine.hpp"
+
+namespace tandem::arm {
+
+std::unique_ptr<Engine> Isa::tracing_engine(Core& core) const {
+  return std::make_unique<Interpreter<Traced<Isa>>>(core, Traced<Isa>{*this, &core});
+}
+
+}  // namespace tandem::arm

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "models/base/activity.hpp"
+#include "models/base/routes.hpp"
+
+namespace tandem {
+
+/// A core's defaults. `word_bits` scales its sources, so that a whole word weighs alike on each
+/// core.
+PowerType core_power(unsigned word_bits);
+
+/// The lines of a core that switch.
+struct CoreActivity {
+  explicit CoreActivity(Activity& own, unsigned word_bits);
+
+  /// Whether an engine may skip the checks for weights, coupling and a reader of the `pc`.
+  bool plain() const;
+
+  Activity& activity;
+  Routes routes{activity};
+  Source fetch;
+  Source alu;
+  Source multiplier;
+  Source registers;
+};
+
+}  // namespace tandem

@@ -1,0 +1,76 @@
+#include "models/power/domain.hpp"
+
+#include <algorithm>
+
+namespace tandem {
+
+double Domain::most_joules() const {
+  double joules = 0;
+  for (const Activity* member : members_) joules += member->most_joules();
+  return joules;
+}
+
+double Domain::static_watts() const {
+  double watts = 0;
+  for (const Activity* member : members_) watts += member->coefficients().static_watts;
+  return watts;
+}
+
+void Domain::drain(std::uint64_t end, bool by_component) {
+  const std::size_t count = end - std::min(end, drained());
+  sum_.assign(count, 0);
+  before_.clear();
+  steady_ = 0;
+  Activity::PartOf part;
+  if (by_component) {
+    parts_.assign(all_.size(), sum_);
+    part = [this](const Activity& owner) {
+      return std::span(parts_[std::ranges::find(all_, &owner) - all_.begin()]);
+    };
+  }
+  if (count == 0) return;
+  for (Activity* member : members_) {
+    const Activity::Drained drained = member->drain(sum_, part);
+    steady_ += drained.steady;
+    total_ += drained.total;
+  }
+}
+
+std::int64_t Domain::energy_before(std::uint64_t cycle) {
+  if (cycle >= drained()) return total_;
+  if (before_.empty()) {
+    before_.resize(sum_.size() + 1, total_);
+    for (std::size_t at = sum_.size(); at-- > 0;)
+      before_[at] = before_[at + 1] - sum_[at] - steady_;
+  }
+  return before_[sum_.size() - std::min<std::uint64_t>(drained() - cycle, sum_.size())];
+}
+
+std::span<const float> Domain::scaled(std::span<const Femtojoules> energies, Femtojoules steady,
+                                      double watts, double factor) {
+  const auto each = static_cast<float>(factor * kFemto * static_cast<double>(clock_.hertz()));
+  const auto constant = static_cast<float>(factor * watts);
+  power_.resize(energies.size());
+  std::ranges::transform(energies, power_.begin(), [=](Femtojoules energy) {
+    return static_cast<float>(energy + steady) * each + constant;
+  });
+  return power_;
+}
+
+std::span<const float> Domain::power(double factor) {
+  return scaled(sum_, steady_, static_watts(), factor);
+}
+
+std::span<const float> Domain::power_of(std::size_t component, double factor) {
+  const bool is_member = std::ranges::count(members_, all_[component]) != 0;
+  return scaled(parts_[component], 0, is_member ? all_[component]->coefficients().static_watts : 0,
+                factor);
+}
+
+void Domain::set_total(std::int64_t total) {
+  total_ = total;
+  sum_.clear();
+  before_.clear();
+}
+
+}  // namespace tandem

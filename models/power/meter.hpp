@@ -1,0 +1,129 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+#include <systemc>
+#include <vector>
+
+#include "models/power/domain.hpp"
+#include "models/power/ledger.hpp"
+#include "models/power/mixer.hpp"
+#include "models/power/sampler.hpp"
+#include "models/power/supply.hpp"
+
+namespace tandem {
+
+/// Merges the components' activity as the kernel advances, and passes it down the pipeline: energy,
+/// chip current, supply, probe. Nobody runs ahead beyond its next reading.
+///
+/// The pipeline works in steps, which are no longer than any component's cycle. A supply that stops
+/// the clock does so for the whole chip, so the kernel need not know: its time is the chip's own,
+/// and the stalled steps are put in here.
+class Meter : public sc_core::sc_module {
+ public:
+  struct Settings {
+    Probe::Settings probe;
+    std::uint64_t seed = 0;
+  };
+
+  struct Listening {
+    SampleSink sink;
+    /// Unless this is empty, only samples within these accounts' spans are wanted.
+    std::vector<Ledger::Account> within{};
+    /// Each component's share, and the pc of the main core.
+    bool detail = false;
+  };
+
+  /// All that flows down the pipeline.
+  struct Flow {
+    Ledger ledger{};
+    std::uint64_t next_reading = 0;
+    /// The steps that the chip has run, of those that the supply has been given.
+    std::uint64_t fed = 0;
+    Mixer chip;
+    std::vector<Mixer> components{};
+    std::optional<Sampler> sampler{};
+  };
+  struct State {
+    Flow flow;
+    std::vector<Activity::State> activities;
+    std::vector<std::int64_t> totals;
+  };
+
+  /// Each of `components` has an Activity; the supply and the main core are among them. Throws
+  /// Error if their coefficients are too large.
+  Meter(const sc_core::sc_module_name& name, std::vector<Component*> components, Supply& supply,
+        Component& main_core, const Settings& settings);
+
+  /// Is called once, as soon as the supply has browned out.
+  std::function<void()> on_brown_out = [] {};
+  /// It takes effect when a state from cycle 0 is restored. Without a sink, it stops at once.
+  void listen(Listening listening);
+  void print(std::string_view text, const sc_core::sc_time& time);
+  /// Brings all figures, and the sink, up to the kernel's present. At the end of a run, that
+  /// includes the cycles of slower clocks that are under way.
+  void read(bool at_end);
+
+  Ledger::Account add_accounts(std::size_t count) { return flow_.ledger.add_accounts(count); }
+  void mark(Ledger::Account account, Ledger::Edge edge, Ledger::Moment moment);
+
+  /// Joules up to the last reading. An account's spans have `seconds` of the chip's own time.
+  double energy_of(const Component& component) const;
+  double energy_of(Ledger::Account account, double seconds) const;
+  /// How long the supply has stalled the chip before that moment.
+  double stalled_seconds(Ledger::Moment moment) const {
+    return steps_.seconds(stalled_before(step_at(moment)));
+  }
+  double seconds_of(std::uint64_t step) const { return steps_.seconds(step); }
+  std::uint64_t sample_hertz() const { return settings_.probe.sample_rate.value_or(0); }
+  const Supply& supply() const { return supply_; }
+
+  State save();
+  /// After the components'.
+  void restore(const State& state);
+
+ private:
+  SC_HAS_PROCESS(Meter);
+
+  sc_core::sc_time now() const { return supply_.clock().elapsed(); }
+  std::uint64_t step_at(Ledger::Moment moment) const;
+  std::uint64_t stalled_before(std::uint64_t step) const;
+  std::vector<std::uint64_t> domain_hertz() const;
+  /// From coefficients to the nominal voltage.
+  double scale() const;
+
+  void read_if_due();
+  void take_reading(bool at_end);
+  void settle_ledger();
+  void mix(std::uint64_t step);
+  void follow_core(std::size_t count);
+  void pass_on(std::size_t first, std::size_t count);
+  void pass_stall(std::uint32_t at);
+  void pass(Signals signals);
+
+  std::vector<Component*> components_;
+  std::vector<Activity*> activities_;
+  Supply& supply_;
+  Component& main_core_;
+  Settings settings_;
+  Clock steps_;
+  /// The supply's, in steps.
+  Supply::Rhythm rhythm_;
+  std::vector<Domain> domains_;
+  double most_amperes_ = 0;
+  Listening listening_;
+
+  Flow flow_;
+  sc_core::sc_event due_;
+
+  // The steps of one reading.
+  std::vector<float> chip_;
+  std::vector<std::vector<float>> shares_;
+  std::vector<std::uint32_t> pc_;
+  std::vector<float> pin_;
+  std::vector<float> core_;
+};
+
+}  // namespace tandem

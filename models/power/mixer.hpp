@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "models/power/resampler.hpp"
+
+namespace tandem {
+
+/// Adds signals of several rates up on one time axis. It is a value.
+class Mixer {
+ public:
+  Mixer(std::span<const std::uint64_t> input_hertz, std::uint64_t output_hertz);
+
+  void feed(std::size_t input, std::span<const float> values);
+  /// How many outputs have all their inputs.
+  std::size_t ready() const;
+  /// Replaces `sum` with the next `count` of those.
+  void take(std::size_t count, std::vector<float>& sum);
+
+ private:
+  struct Input {
+    Resampler resampler;
+    std::vector<float> waiting{};
+  };
+
+  std::vector<Input> inputs_;
+};
+
+}  // namespace tandem

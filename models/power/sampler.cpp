@@ -1,0 +1,86 @@
+#include "models/power/sampler.hpp"
+
+#include <algorithm>
+
+namespace tandem {
+namespace {
+
+using Wide = __uint128_t;
+
+}  // namespace
+
+Sampler::Sampler(const Probe::Settings& settings, std::uint64_t step_hertz, std::uint64_t seed,
+                 std::size_t components, bool is_gated)
+    : step_hertz_(step_hertz),
+      sample_hertz_(settings.sample_rate.value_or(step_hertz)),
+      open_spans_(is_gated ? 0 : 1) {
+  using enum Probe::Signal;
+  for (std::size_t place = 0; place < kComponents + components; ++place) {
+    const Probe::Signal signal = place == kChip  ? kChipCurrent
+                                 : place == kPin ? kPinCurrent
+                                                 : kClean;
+    channels_.push_back({Probe(settings, step_hertz, signal, seed)});
+  }
+  if (settings.serial_baud)
+    line_.emplace(static_cast<double>(step_hertz) / static_cast<double>(*settings.serial_baud));
+}
+
+void Sampler::gate(std::uint64_t step, int change) {
+  edges_[static_cast<std::uint64_t>(Wide{step} * sample_hertz_ / step_hertz_)] += change;
+}
+
+void Sampler::print(std::uint64_t step, std::string_view text) {
+  if (line_) line_->send(step, text);
+}
+
+void Sampler::feed(const Signals& steps) {
+  const auto through = [this](std::size_t place, std::span<const float> signal) {
+    channels_[place].probe.feed(signal, channels_[place].samples);
+  };
+  through(kChip, steps.chip);
+  through(kPin, steps.pin);
+  through(kCore, steps.core);
+  if (line_) {
+    line_volts_.resize(steps.core.size());
+    line_->render(steps.core, line_volts_);
+    through(kSerial, line_volts_);
+  }
+  for (std::size_t index = 0; index < steps.components.size(); ++index)
+    through(kComponents + index, steps.components[index]);
+  // A sample has the pc of its last step.
+  while (!steps.pc.empty() && pc_.size() < waiting()) {
+    const Wide end = Wide{delivered_ + pc_.size() + 1} * step_hertz_;
+    pc_.push_back(steps.pc[static_cast<std::uint64_t>((end - 1) / sample_hertz_) - steps_]);
+  }
+  steps_ += steps.chip.size();
+}
+
+Signals Sampler::cut(std::size_t first, std::size_t count) const {
+  const auto part = [=](const auto& all) {
+    return all.empty() ? std::span(all) : std::span(all).subspan(first, count);
+  };
+  Signals signals{.chip = part(channels_[kChip].samples),
+                  .pin = part(channels_[kPin].samples),
+                  .core = part(channels_[kCore].samples),
+                  .serial = part(channels_[kSerial].samples),
+                  .pc = part(pc_)};
+  for (std::size_t place = kComponents; place < channels_.size(); ++place)
+    signals.components.push_back(part(channels_[place].samples));
+  return signals;
+}
+
+void Sampler::deliver(const SampleSink& sink) {
+  const std::uint64_t end = delivered_ + waiting();
+  for (std::uint64_t at = delivered_; at < end;) {
+    for (; !edges_.empty() && edges_.begin()->first <= at; edges_.erase(edges_.begin()))
+      open_spans_ += edges_.begin()->second;
+    const std::uint64_t until = edges_.empty() ? end : std::min(end, edges_.begin()->first);
+    if (open_spans_ > 0) sink(at, cut(at - delivered_, until - at));
+    at = until;
+  }
+  delivered_ = end;
+  for (Channel& channel : channels_) channel.samples.clear();
+  pc_.clear();
+}
+
+}  // namespace tandem
