@@ -27,7 +27,7 @@ enum class PortKind : std::uint8_t {
   kInterruptOutput,  ///< Raises one numbered interrupt: the model is an InterruptSource.
   kInterruptInputs,  ///< Gathers numbered interrupts: the model is an InterruptController.
   kCoreInterrupt,    ///< A line between the interrupt controller and a core.
-  kCoprocessors,     ///< A core's port for them.
+  kCoreCoprocessor,  ///< A core's port for them.
   kCoprocessor,      ///< Takes its owner's instructions: the model is a Coprocessor.
   kSupply,           ///< Powers the chip: the model is a Supply.
   kIdealSupply,      ///< Beside that: the Supply is no circuit, so a run need not model power.

@@ -121,8 +121,11 @@ Bytes encode_real(const Json& value) {
 bool looks_like_hex(std::string text) {
   constexpr std::size_t kFewestDigits = 8;
   std::erase(text, ' ');
-  return has_hex_prefix(text) || (text.size() >= kFewestDigits && text.size() % 2 == 0 &&
-                                  boost::all(text, boost::is_xdigit()));
+  // A short word such as "abc" is likelier text, and so is "123456789".
+  const bool is_mixed =
+      !boost::all(text, boost::is_digit()) && !boost::all(text, boost::is_alpha());
+  const bool is_long = text.size() >= kFewestDigits && text.size() % 2 == 0;
+  return has_hex_prefix(text) || (boost::all(text, boost::is_xdigit()) && (is_mixed || is_long));
 }
 
 Bytes encode_byte_array(const Json& value, const VariableType& type) {

@@ -53,7 +53,9 @@ def constants(dsp_chip, core, texts):
 @pytest.mark.parametrize("core", [*PORTED, "mcs51"])
 def test_the_header_encodes_as_the_manual_says(dsp_chip, core):
     stream = Stream(Script(), seed=1)
-    words = {in_c(each): each for each in Place} | {in_c(each): each for each in Condition}
+    words = {f"{in_c(each)} ^ DSP_PLACE_TAG": each for each in Place} | {
+        in_c(each): each for each in Condition
+    }
     words |= {f"DSP_MODE_{bit.name}": bit for bit in Mode}
     flags = ["ZERO", "NEGATIVE", "GUARD", "OVERFLOW"]
     words |= {f"DSP_FLAG_{name}": 1 << bit for bit, name in enumerate(flags)}
@@ -62,6 +64,8 @@ def test_the_header_encodes_as_the_manual_says(dsp_chip, core):
         words[macro(op, *arguments)] = encode(op, *arguments)
     for condition, by in zip(Condition, [-131072, -1, 131071] * 3, strict=True):
         words[macro(Op.JUMP, condition, Number(by))] = encode(Op.JUMP, condition, Number(by))
+    for plain in (-16, 0, 5, 128):  # 5 is also the code of BH.
+        words[f"DSP_SHIFT(DSP_A, {plain})"] = encode(Op.SHIFT, Place.A, Number(plain))
     for length in (1, 127):
         words[macro(Op.LOOP, Place.R7, str(length))] = encode(Op.LOOP, Place.R7, length)
     assert dict(zip(words, constants(dsp_chip, core, words), strict=True)) == words
@@ -72,8 +76,9 @@ def test_an_argument_too_wide_gives_no_instruction(dsp_chip, core):
     texts = [
         "DSP_LOAD(DSP_A, DSP_NUMBER(131072))",
         "DSP_LOAD(DSP_A, DSP_NUMBER(-131073))",
-        "DSP_LOAD(DSP_A, 128)",
-        "DSP_LOAD(DSP_A, -1)",
+        "DSP_LOAD(DSP_A, DSP_UNSIGNED(5))",
+        "DSP_LOAD(0, DSP_R0)",
+        "DSP_MOVE(8, DSP_R0)",
         "DSP_LOAD(DSP_R0, DSP_R1)",
         "DSP_NEGATE(DSP_AL)",
         "DSP_MAC(DSP_A, DSP_R0, DSP_NUMBER(1))",

@@ -209,7 +209,7 @@ def test_a_name_that_two_static_variables_share_is_refused(build):
         bare_chip(image).run({"twin": 1})
 
 
-@pytest.mark.parametrize("key", ["2b7e151628aed2a6", "00 A4 04 00", " 0x1234"])
+@pytest.mark.parametrize("key", ["2b7e151628aed2a6", "00 A4 04 00", " 0x1234", "1f3a"])
 def test_a_key_without_its_0x_is_refused(cli, key):
     ended = cli("run", "parallel-ecdsa", "--set", f"inputs.d={key}")
     ended.assert_refused("inputs.d", "could be text or hex", '"0x..."')

@@ -15,7 +15,7 @@ const Declaration<Arm7tdmi> kArm7tdmi({
     .ports = {{"socket", PortKind::kCore, "Fetches, loads and stores."},
               {"irq", PortKind::kCoreInterrupt, "The normal interrupt, active high."},
               {"fiq", PortKind::kCoreInterrupt, "The fast interrupt, active high."},
-              {"coprocessors", PortKind::kCoprocessors, "Takes CDP, MCR, MRC, LDC and STC."}},
+              {"coprocessors", PortKind::kCoreCoprocessor, "Takes CDP, MCR, MRC, LDC and STC."}},
     .counters = Core::counters(),
     .power = core_power(32),
 });

@@ -18,7 +18,7 @@ class CoprocessorPort final
       private Coprocessor::Host {
  public:
   static constexpr std::string_view kNobodyReplied =
-      R"(no coprocessor takes it; a unit is on a core's port only with that core as its "owner")";
+      R"(no coprocessor takes it; check its encoding, and that the unit has this core as its "owner")";
 
   /// It counts stalls in the core's `state`.
   CoprocessorPort(const char* name, const Environment& environment, CoreState& state,
@@ -29,17 +29,18 @@ class CoprocessorPort final
   Coprocessor::Reply offer(Coprocessor::Encoding encoding, std::uint32_t instruction,
                            std::uint32_t operand);
   Coprocessor::QuickReply offer_quickly(std::uint32_t instruction, std::uint32_t operand) const {
-    if (latest_ == nullptr || state_.frozen_at) return {};
-    return latest_->execute_quickly(instruction, operand);
+    if (only_ == nullptr || state_.frozen_at) return {};
+    return only_->execute_quickly(instruction, operand);
   }
   std::unique_ptr<Coprocessor::Batch> prepare(Coprocessor::Encoding encoding,
                                               std::span<const std::uint32_t> instructions) {
-    return size() == 1 ? (*this)->prepare(encoding, *this, instructions) : nullptr;
+    return only_ != nullptr ? only_->prepare(encoding, *this, instructions) : nullptr;
   }
   /// The one that took the last.
   Coprocessor& latest() const { return *latest_; }
 
  private:
+  void end_of_elaboration() override { only_ = size() == 1 ? (*this)[0] : nullptr; }
   const Clock& clock() const override { return environment_.clock; }
   void synchronise_at(std::uint64_t cycle) override;
   void stall_until(std::uint64_t cycle);
@@ -48,6 +49,8 @@ class CoprocessorPort final
   CoreState& state_;
   MemoryPort& memory_;
   Coprocessor* latest_ = nullptr;
+  /// Among several, the order of asking matters, so there are no shortcuts.
+  Coprocessor* only_ = nullptr;
 };
 
 }  // namespace tandem

@@ -20,7 +20,7 @@ const Declaration<Rv32> kRv32({
     .ports = {{"socket", PortKind::kCore, "Fetches, loads and stores."},
               {"irq", PortKind::kCoreInterrupt, "The machine external interrupt, 11; active high."},
               {"fiq", PortKind::kCoreInterrupt, "Interrupt 16, which comes first; active high."},
-              {"coprocessors", PortKind::kCoprocessors, "Takes custom-0 and custom-1."}},
+              {"coprocessors", PortKind::kCoreCoprocessor, "Takes custom-0 and custom-1."}},
     .counters = Core::counters(),
     .power = core_power(32),
 });

@@ -8,6 +8,8 @@
 namespace tandem::mac2424 {
 namespace {
 
+constexpr std::uint32_t kPlaceTag = 1 << 24;
+
 // By code. One code names nothing.
 constexpr std::array<std::string_view, kPlaceCount> kPlaces{
     "A",          "B",          "AL",        "BL",        "AH",         "BH",        "AG",
@@ -51,12 +53,14 @@ std::vector<Mnemonic> mnemonics() {
 std::vector<NamedValue> constants() {
   std::vector<NamedValue> all;
   for (std::uint32_t code = 0; code < kPlaces.size(); ++code) {
-    if (!kPlaces.at(code).empty()) all.push_back({kPlaces.at(code), code, "A place."});
+    if (!kPlaces.at(code).empty()) all.push_back({kPlaces.at(code), code | kPlaceTag, "A place."});
   }
   for (std::uint32_t code = 0; code < kConditions.size(); ++code)
     all.push_back({kConditions.at(code), code, "A condition."});
   all.insert(all.end(),
-             {{"UNSIGNED_BIT", kUnsignedBit, "Makes a source unsigned."},
+             {{"PLACE_TAG", kPlaceTag,
+               "Tells a place from a number in firmware. It is no part of an instruction."},
+              {"UNSIGNED_BIT", kUnsignedBit, "Makes a source unsigned."},
               {"NUMBER_BIT", kNumberBit, "Makes the 18 bits below it a signed constant for s."},
               {"MODE_NARROW", kNarrow, "Words of 16 bits, and not 24."},
               {"MODE_FRACTIONAL", kFractional, "Words are fractions."},
@@ -80,10 +84,8 @@ std::string spell_argument(const Field* field, std::uint32_t value) {
 }  // namespace
 
 const InstructionSet& instruction_set() {
-  static const InstructionSet kSet{.prefix = "DSP",
-                                   .mnemonics = mnemonics(),
-                                   .constants = constants(),
-                                   .spoiled = kCodeField.mask()};
+  static const InstructionSet kSet{
+      .prefix = "DSP", .mnemonics = mnemonics(), .constants = constants(), .spoiled = kSpoiled};
   return kSet;
 }
 
@@ -103,6 +105,7 @@ std::string spell_place(std::uint32_t place) {
 std::string spell(std::uint32_t word) {
   const Mnemonic* mnemonic = mnemonic_of(word);
   if (mnemonic == nullptr) return fmt::format("{:#010x}", word);
+  if (is_spoiled(word)) return std::string(mnemonic->name);
   std::vector<std::string> arguments;
   arguments.reserve(mnemonic->arguments.size());
   for (const Field* field : mnemonic->arguments)

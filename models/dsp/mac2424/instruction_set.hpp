@@ -73,6 +73,10 @@ constexpr unsigned kAccumulatorShift = 5;
 constexpr unsigned kTShift = 6;
 constexpr unsigned kSShift = 13;
 
+/// With all bits set but its code, any instruction is refused, and can still be named.
+constexpr std::uint32_t kSpoiled = ~0U << kAccumulatorShift;
+constexpr bool is_spoiled(std::uint32_t word) { return (word & kSpoiled) == kSpoiled; }
+
 inline const Field kCodeField{"code", 0, kAccumulatorShift, ""};
 inline const Field kAccumulatorField{"acc", kAccumulatorShift, 1, ""};
 inline const Field kTField{"t", kTShift, 7, ""};

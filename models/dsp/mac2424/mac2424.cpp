@@ -19,7 +19,8 @@ constexpr std::uint64_t kPatienceCycles = 1 << 16;
 constexpr std::uint64_t kLookAheadCycles = 1 << 14;
 
 constexpr Counter kBusyCycles{"busy_cycles", "Cycles in which an instruction was running."};
-constexpr Counter kInstructions{"instructions", "Instructions, the refused ones included."};
+constexpr Counter kInstructions{
+    "instructions", "Instructions, also those refused for another cause than WHILE_BUSY."};
 constexpr Counter kIssued{"issued_instructions", "Those of them that came from the host."};
 constexpr Counter kArea{kAreaCounter,
                         "Derived: a 24 x 24 array multiplier, a 52-bit adder and shifter, two "
@@ -127,11 +128,10 @@ void Mac2424::write_control(const Write& write) {
 void Mac2424::write_program(std::uint32_t word) {
   const Refusal refusal =
       state_.started ? Refusal::kBusy : state_.sequencer.store(state_.program_address, word);
-  if (refusal == Refusal::kNone) {
-    ++state_.program_address;
-  } else {
+  if (refusal != Refusal::kNone)
     report({.refusal = refusal, .word = word, .address = state_.program_address});
-  }
+  // Also after a refusal, or the words that follow would make another program.
+  ++state_.program_address;
 }
 
 std::uint32_t Mac2424::preview(std::uint32_t place) {

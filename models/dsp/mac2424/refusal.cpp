@@ -17,8 +17,10 @@ struct Reason {
 const Reason& reason_of(Refusal refusal) {
   // In the order of Refusal, after kNone.
   static constexpr auto kReasons = std::to_array<Reason>({
-      {kWhileBusy, "a stored program was running; wait until BUSY is clear"},
-      {kBadInstruction, "its code is unknown; a macro spoils it for an argument out of range"},
+      {kWhileBusy,
+       "a stored program was running, and the port waits only 65536 cycles for one, the bus not at "
+       "all; wait until BUSY is clear"},
+      {kBadInstruction, "its code is unknown"},
       {kBadInstruction, "a bit that it does not use is set"},
       {kBadInstruction, "its condition is unknown"},
       {kBadInstruction, "a loop needs a length of at least 1"},
@@ -52,6 +54,16 @@ std::string explain_pointer(std::uint32_t word, const Datapath& datapath) {
                      registers.pointer(pointer), registers.modulo(pointer));
 }
 
+std::string why(const Failure& failure, const Datapath& datapath) {
+  if (failure.refusal == Refusal::kBadPointer) return explain_pointer(failure.word, datapath);
+  if (failure.refusal == Refusal::kUnknownCode && failure.word == 0 && failure.address)
+    return "nothing was loaded there; check the address of the CALL, and that the program ends in "
+           "RETURN";
+  if (is_spoiled(failure.word) && failure.refusal != Refusal::kBusy)
+    return "an argument of its macro is out of range, or a number stands where a place must";
+  return std::string(reason_of(failure.refusal).text);
+}
+
 }  // namespace
 
 Cause Failure::cause() const { return reason_of(refusal).cause; }
@@ -59,8 +71,7 @@ Cause Failure::cause() const { return reason_of(refusal).cause; }
 std::string Failure::explain(const Datapath& datapath) const {
   return fmt::format("refused {} {}: {}", spell(word),
                      address ? fmt::format("at program address {}", *address) : "from the host",
-                     refusal == Refusal::kBadPointer ? explain_pointer(word, datapath)
-                                                     : std::string(reason_of(refusal).text));
+                     why(*this, datapath));
 }
 
 }  // namespace tandem::mac2424

@@ -73,15 +73,17 @@ def _instructions(name: str, declared: dict[str, Any]) -> str:
         "",
         "#include <stdint.h>",
         "",
-        "// An argument that is too wide spoils the instruction, rather than make it another.",
-        f"#define {prefix}_FIELD(value, low_bit, width) \\",
+        "// The driver says how each argument becomes its field. One that is too wide spoils the",
+        "// instruction, rather than make it another.",
+        f"#define {prefix}_INNER_FIELD(value, low_bit, width) \\",
         f"  ((uint32_t)(value) >> (width) ? {declared['spoiled']:#x}u : "
         "(uint32_t)(value) << (low_bit))",
     ]
     for mnemonic in declared["mnemonics"]:
         arguments = mnemonic["arguments"]
         parts = [f"(uint32_t){mnemonic['code']}"] + [
-            f"{prefix}_FIELD({each['name']}, {each['low_bit']}, {each['width']})"
+            f"{prefix}_INNER_FIELD({prefix}_INNER_{each['name'].upper()}({each['name']}), "
+            f"{each['low_bit']}, {each['width']})"
             for each in arguments
         ]
         names = ", ".join(each["name"] for each in arguments)

@@ -48,7 +48,7 @@ void irq_handler(void) {
   interrupts++;
 }
 
-#ifdef DSP_PORT_GET
+#ifdef dsp_port_get
 // A place is part of the host's instruction, so each has its own case.
 #define FOUR(each, n) each(n) each((n) + 1) each((n) + 2) each((n) + 3)
 #define SIXTEEN(each, n) FOUR(each, n) FOUR(each, (n) + 4) FOUR(each, (n) + 8) FOUR(each, (n) + 12)
@@ -120,7 +120,7 @@ static uint32_t perform(uint16_t action, uint16_t where, uint32_t value) {
       stream(SHARED_BASE, (uintptr_t)dsp_place(DSP_BASE, where), value, DMA_FIXED_SOURCE);
       break;
 #endif
-#ifdef DSP_PORT_GET
+#ifdef dsp_port_get
     case PORT_ISSUE: dsp_port_issue(value); break;
     case PORT_PUT: port_put(where, value); break;
     case PORT_GET: return port_get(where);
