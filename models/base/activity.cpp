@@ -2,12 +2,15 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
+
+#include "models/base/vectorised.hpp"
 
 namespace tandem {
 namespace {
 
 /// Moves `from` onto `to`, and gives its sum.
-std::int64_t move_onto(std::span<Femtojoules> from, Femtojoules* __restrict to) {
+VECTORISED std::int64_t move_onto(std::span<Femtojoules> from, Femtojoules* __restrict to) {
   std::int64_t total = 0;
   for (std::size_t at = 0; at < from.size(); ++at) {
     to[at] += from[at];
@@ -54,11 +57,12 @@ void Activity::connect(Source& source, const SourceType& type, unsigned bits) {
   most_source_joules_ += bits * source.most_joules();
 }
 
-Source& Activity::shared(std::string_view name, unsigned bits) {
-  const auto [source, is_new] = shared_.try_emplace(name);
+Source* Activity::shared(std::string_view name, unsigned bits) {
   const auto declared = std::ranges::find(type_.sources, name, &SourceType::name);
-  if (is_new && declared != type_.sources.end()) connect(source->second, *declared, bits);
-  return source->second;
+  if (declared == type_.sources.end()) return nullptr;
+  const auto [source, is_new] = shared_.try_emplace(declared->name);
+  if (is_new) connect(source->second, *declared, bits);
+  return &source->second;
 }
 
 Femtojoules Activity::access() const {
@@ -70,30 +74,31 @@ double Activity::most_joules() const {
          coefficients_.access_joules;
 }
 
-Activity::Channel& Activity::channel_for(Activity& other) {
-  const auto known = std::ranges::find(channels_, &other, &Channel::owner);
-  return known != channels_.end() ? *known : channels_.emplace_back(Channel{.owner = &other});
-}
-
-void Activity::open(Channel& channel) {
-  if (channel.ring != nullptr) return;
-  channel.storage.resize(kRingCycles);
-  channel.ring = muted_ ? muted_ring_.data() : channel.storage.data();
+Femtojoules* Activity::ring() {
+  storage_.resize(kRingCycles);
+  if (muted_) muted_ring_.resize(kRingCycles);
+  return ring_ = muted_ ? muted_ring_.data() : storage_.data();
 }
 
 void Activity::mute(bool muted) {
+  if (!muted_) settle_tabs();
+  for (Tab* tab : tabs_) tab->energy = 0;
   muted_ = muted;
-  muted_ring_.resize(kRingCycles);
-  for (Channel& channel : channels_) {
-    if (channel.ring != nullptr) channel.ring = muted ? muted_ring_.data() : channel.storage.data();
+  if (ring_ != nullptr) ring();
+}
+
+void Activity::settle_tabs() {
+  for (Tab* tab : tabs_) {
+    credited_ -= tab->energy;
+    tab->owner->credited_ += std::exchange(tab->energy, 0);
   }
 }
 
-void Activity::add_elsewhere(Channel& channel, std::uint64_t cycle, Femtojoules energy) {
+void Activity::add_elsewhere(std::uint64_t cycle, Femtojoules energy) {
   if (muted_ || energy == 0) return;
-  open(channel);
-  if (cycle < drained_ + kRingCycles) return add_near(channel, std::max(cycle, drained_), energy);
-  beyond_ring_.push_back({&channel, cycle, energy});
+  Femtojoules* const cycles = ring();
+  if (cycle < drained_ + kRingCycles) return add_near(cycles, std::max(cycle, drained_), energy);
+  beyond_ring_.push_back({this, cycle, energy});
 }
 
 void Activity::set_doing(std::uint64_t cycle, Doing doing) {
@@ -131,65 +136,73 @@ std::uint32_t Activity::location_at(std::uint64_t cycle) {
   return locations_.empty() ? 0 : locations_.front().second;
 }
 
-Activity::Drained Activity::drain(std::span<Femtojoules> sum, const PartOf& part) {
-  catch_up(drained_ + sum.size());
-  const std::int64_t before = credited_;
-  Drained drained{.steady = drain_levels(sum, part ? part(*this) : std::span<Femtojoules>())};
-  drained.total = credited_ - before;
-  const std::size_t start = drained_ % kRingCycles;
-  const std::size_t before_turn = std::min(sum.size(), kRingCycles - start);
-  for (Channel& channel : channels_) {
-    if (channel.storage.empty()) continue;
-    const std::span<Femtojoules> ring = channel.storage;
-    if (part) {
-      const std::span<Femtojoules> its = part(*channel.owner);
-      for (std::size_t at = 0; at < its.size(); ++at) its[at] += ring[(start + at) % kRingCycles];
-    }
-    const std::int64_t moved =
-        move_onto(ring.subspan(start, before_turn), sum.data()) +
-        move_onto(ring.first(sum.size() - before_turn), sum.data() + before_turn);
-    channel.owner->credited_ += moved;
-    drained.total += moved;
-  }
-  drained_ += sum.size();
-  std::erase_if(beyond_ring_, [this](const Stamp& stamp) {
-    const bool fits = stamp.cycle < drained_ + kRingCycles;
-    if (fits) add_near(*stamp.channel, stamp.cycle, stamp.energy);
-    return fits;
+void Activity::drain_shares(std::span<Femtojoules> own, const PartOf& part) {
+  for (std::size_t at = 0; at < own.size(); ++at)
+    own[at] += storage_[(drained_ + at) % kRingCycles];
+  std::erase_if(shares_, [&](const Stamp& share) {
+    const std::uint64_t at = share.cycle - std::min(share.cycle, drained_);
+    if (at >= own.size()) return false;
+    own[at] -= share.energy;
+    part(*share.owner)[at] += share.energy;
+    return true;
   });
-  return drained;
 }
 
-Activity::State Activity::save() {
+Activity::Drained Activity::drain(std::span<Femtojoules> sum, const PartOf& part) {
+  catch_up(drained_ + sum.size());
+  settle_tabs();
+  const std::int64_t before = credited_;
+  const std::span<Femtojoules> own = part ? part(*this) : std::span<Femtojoules>();
+  const Femtojoules steady = drain_levels(sum, own);
+  if (!storage_.empty()) {
+    if (part) drain_shares(own, part);
+    const std::span<Femtojoules> cycles = storage_;
+    const std::size_t start = drained_ % kRingCycles;
+    const std::size_t before_turn = std::min(sum.size(), kRingCycles - start);
+    credited_ += move_onto(cycles.subspan(start, before_turn), sum.data()) +
+                 move_onto(cycles.first(sum.size() - before_turn), sum.data() + before_turn);
+  }
+  drained_ += sum.size();
+  if (!part) shares_.clear();
+  std::erase_if(beyond_ring_, [this](const Stamp& stamp) {
+    const bool fits = stamp.cycle < drained_ + kRingCycles;
+    if (fits) add_near(ring_, stamp.cycle, stamp.energy);
+    return fits;
+  });
+  return {.steady = steady, .total = credited_ - before};
+}
+
+Activity::State Activity::save() const {
   State state{.lines = {},
               .stamps = beyond_ring_,
+              .shares = shares_,
               .doing = doing_,
               .changes = changes_,
               .drained = drained_,
               .credited = credited_};
   for (const Source* source : sources_) state.lines.push_back(source->last());
-  for (Channel& channel : channels_) {
-    if (channel.storage.empty()) continue;
-    for (std::uint64_t cycle = drained_; cycle < drained_ + kRingCycles; ++cycle) {
-      if (const Femtojoules energy = channel.storage[cycle % kRingCycles]; energy != 0)
-        state.stamps.push_back({&channel, cycle, energy});
-    }
+  for (const Tab* tab : tabs_) state.tabs.push_back(tab->energy);
+  for (std::uint64_t cycle = drained_; cycle < drained_ + storage_.size(); ++cycle) {
+    if (const Femtojoules energy = storage_[cycle % kRingCycles]; energy != 0)
+      state.stamps.push_back({nullptr, cycle, energy});
   }
   return state;
 }
 
 void Activity::restore(const State& state) {
-  mute(false);
   for (std::size_t index = 0; index < sources_.size(); ++index)
     sources_[index]->set_last(state.lines.at(index));
-  for (Channel& channel : channels_) std::ranges::fill(channel.storage, 0);
+  for (std::size_t index = 0; index < tabs_.size(); ++index)
+    tabs_[index]->energy = state.tabs.at(index);
+  std::ranges::fill(storage_, 0);
   beyond_ring_.clear();
   locations_.clear();
+  shares_ = state.shares;
   doing_ = state.doing;
   changes_ = state.changes;
   drained_ = state.drained;
   credited_ = state.credited;
-  for (const Stamp& stamp : state.stamps) add(*stamp.channel, stamp.cycle, stamp.energy);
+  for (const Stamp& stamp : state.stamps) add(stamp.cycle, stamp.energy);
 }
 
 }  // namespace tandem

@@ -25,13 +25,12 @@ class Activity {
   enum class Doing : std::uint8_t { kWorking, kIdle, kAsleep };
 
   /// How far beyond the drained cycles `add_near` reaches.
-  static constexpr std::uint64_t kRingCycles = 8192;
+  static constexpr std::uint64_t kRingCycles = 16384;
 
-  /// Where the energy that it reports for one component goes: itself, or one that it accesses.
-  struct Channel {
-    Femtojoules* ring = nullptr;
-    Activity* owner = nullptr;
-    std::vector<Femtojoules> storage{};
+  /// Of the energy that an initiator has added, what belongs to another component.
+  struct Tab {
+    Activity* owner;
+    std::int64_t energy = 0;
   };
 
   struct Coefficients {
@@ -54,7 +53,10 @@ class Activity {
   /// `bits` of it switch in a cycle.
   void connect(Source& source, const SourceType& type, unsigned bits);
   /// Any cycle that has not been drained will do.
-  void add(std::uint64_t cycle, Femtojoules energy) { add(own_, cycle, energy); }
+  void add(std::uint64_t cycle, Femtojoules energy) {
+    if (cycle - drained_ < kRingCycles && ring_ != nullptr) return add_near(ring_, cycle, energy);
+    add_elsewhere(cycle, energy);
+  }
   /// From `cycle` on. Calls come in the order of their cycles.
   void set_doing(std::uint64_t cycle, Doing doing);
   /// Is called before the cycles below its argument are drained.
@@ -62,27 +64,30 @@ class Activity {
 
   // For initiators.
 
-  Channel& own() { return own_; }
-  Channel& channel_for(Activity& other);
-  /// Lines that several initiators drive. They take no energy if the type has no such source.
-  Source& shared(std::string_view name, unsigned bits);
+  /// Lines that several initiators drive. Null if the type has no such source.
+  Source* shared(std::string_view name, unsigned bits);
   Femtojoules access() const;
-  void add(Channel& channel, std::uint64_t cycle, Femtojoules energy) {
-    if (cycle - drained_ < kRingCycles && channel.ring != nullptr)
-      return add_near(channel, cycle, energy);
-    add_elsewhere(channel, cycle, energy);
+  /// They are settled whenever it is drained.
+  void keep_tabs(std::vector<Tab*> tabs) { tabs_ = std::move(tabs); }
+  /// With kPlain, it must not be followed.
+  template <bool kPlain>
+  void charge(Tab& tab, std::uint64_t cycle, Femtojoules energy) {
+    tab.energy += energy;
+    if (!kPlain && is_followed_ && !muted_) shares_.push_back({tab.owner, cycle, energy});
   }
-  /// For a channel that is open, and a cycle within kRingCycles of the drained ones.
-  static void add_near(Channel& channel, std::uint64_t cycle, Femtojoules energy) {
-    channel.ring[cycle % kRingCycles] += energy;
+  /// For `add_near`. It changes with `mute`.
+  Femtojoules* ring();
+  /// For a cycle within kRingCycles of the drained ones.
+  static void add_near(Femtojoules* ring, std::uint64_t cycle, Femtojoules energy) {
+    ring[cycle % kRingCycles] += energy;
   }
-  void open(Channel& channel);
   /// While it is muted, nothing that is added counts.
   void mute(bool muted);
   /// The first cycle that the meter does not let it begin yet. It moves as the kernel does.
   std::function<std::uint64_t()> horizon = [] { return ~std::uint64_t{0}; };
 
-  /// A core that is followed says where each instruction begins.
+  /// An initiator that is followed keeps the cycle of each charge, and a core that of each
+  /// instruction.
   bool is_followed() const { return is_followed_; }
   void follow(std::uint64_t cycle, std::uint32_t address) {
     if (is_followed_ && !muted_) locations_.emplace_back(cycle, address);
@@ -104,24 +109,24 @@ class Activity {
 
   std::uint64_t drained() const { return drained_; }
   /// Hands over the cycles from `drained` on, as many as `sum` has, but at most kRingCycles. Their
-  /// energy is credited to its owners, and added to `sum`, and to each owner's `part` if there is
-  /// such a function.
+  /// energy is credited to its owners, and added to `sum`, and to each owner's `part` if it is
+  /// followed.
   using PartOf = std::function<std::span<Femtojoules>(const Activity&)>;
   struct Drained {
     /// A level that lasted throughout, and is left out of `sum`.
     Femtojoules steady = 0;
     std::int64_t total = 0;
   };
-  Drained drain(std::span<Femtojoules> sum, const PartOf& part = {});
+  Drained drain(std::span<Femtojoules> sum, const PartOf& part);
   /// All that has been credited to it, without its static power.
   std::int64_t credited() const { return credited_; }
 
-  State save();
+  State save() const;
   void restore(const State& state);
 
  private:
   struct Stamp {
-    Channel* channel;
+    Activity* owner;
     std::uint64_t cycle;
     Femtojoules energy;
   };
@@ -130,7 +135,9 @@ class Activity {
     Doing doing;
   };
 
-  void add_elsewhere(Channel& channel, std::uint64_t cycle, Femtojoules energy);
+  void add_elsewhere(std::uint64_t cycle, Femtojoules energy);
+  void settle_tabs();
+  void drain_shares(std::span<Femtojoules> own, const PartOf& part);
   Femtojoules level() const;
   Femtojoules drain_levels(std::span<Femtojoules> sum, std::span<Femtojoules> part);
 
@@ -141,14 +148,16 @@ class Activity {
   std::map<std::string_view, Source> shared_;
   double most_source_joules_ = 0;
 
-  /// The first is its own.
-  std::deque<Channel> channels_{Channel{.owner = this}};
-  Channel& own_ = channels_.front();
+  /// It is made when it is first needed, as most components have only their levels.
+  std::vector<Femtojoules> storage_;
+  Femtojoules* ring_ = nullptr;
+  std::vector<Tab*> tabs_;
   std::vector<Stamp> beyond_ring_;
   bool muted_ = false;
   std::vector<Femtojoules> muted_ring_;
 
   bool is_followed_ = false;
+  std::vector<Stamp> shares_;
   std::deque<std::pair<std::uint64_t, std::uint32_t>> locations_;
 
   Doing doing_;
@@ -160,10 +169,12 @@ class Activity {
 struct Activity::State {
   std::vector<std::uint64_t> lines;
   std::vector<Stamp> stamps;
+  std::vector<Stamp> shares;
   Doing doing;
   std::deque<Change> changes;
   std::uint64_t drained;
   std::int64_t credited;
+  std::vector<std::int64_t> tabs{};
 };
 
 }  // namespace tandem

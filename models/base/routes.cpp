@@ -4,36 +4,42 @@
 
 namespace tandem {
 
-constexpr unsigned kWordBits = 32;
+Routes::Routes(Activity& initiator) : initiator_(initiator) { connect({}); }
 
-Routes::Routes(Activity& initiator)
-    : initiator_(initiator),
-      routes_{{.base = 0, .size = 0, .address = &nothing_, .bus_data = &nothing_, .target_data = &nothing_,
-               .cells = &nothing_, .bus = &initiator.own(), .target = &initiator.own(), .access = 0}} {}
-
-void Routes::add(std::uint64_t base, std::uint64_t size, Activity* bus, Activity& target) {
-  routes_.push_back({.base = base,
-                     .size = size,
-                     .address = bus != nullptr ? &bus->shared(kAddressSource, kWordBits) : &nothing_,
-                     .bus_data = bus != nullptr ? &bus->shared(kTargetData.name, kWordBits) : &nothing_,
-                     .target_data = &target.shared(kTargetData.name, kWordBits),
-                     .cells = &target.shared(kCellsSource, kWordBits),
-                     .bus = bus != nullptr ? &initiator_.channel_for(*bus) : &initiator_.own(),
-                     .target = &initiator_.channel_for(target),
-                     .access = target.access()});
+void Routes::connect(std::vector<Destination> destinations) {
+  const auto lines = [this](Activity* owner, std::string_view name) {
+    constexpr unsigned kWordBits = 32;
+    Source* const source = owner != nullptr ? owner->shared(name, kWordBits) : nullptr;
+    return source != nullptr ? source : &nothing_;
+  };
+  const auto route = [&](Activity* bus, Activity* target) {
+    return Route{.address = lines(bus, kAddressSource),
+                 .bus_data = lines(bus, kTargetData.name),
+                 .target_data = lines(target, kTargetData.name),
+                 .cells = lines(target, kCellsSource),
+                 .bus = {.owner = bus != nullptr ? bus : &initiator_},
+                 .target = {.owner = target != nullptr ? target : &initiator_},
+                 .access = target != nullptr ? target->access() : 0};
+  };
+  destinations_ = std::move(destinations);
+  routes_.clear();
+  for (const Destination& each : destinations_) routes_.push_back(route(each.bus, each.target));
+  routes_.push_back(route(nullptr, nullptr));
+  std::vector<Activity::Tab*> tabs;
+  for (Route& each : routes_) tabs.insert(tabs.end(), {&each.bus, &each.target});
+  initiator_.keep_tabs(std::move(tabs));
 }
 
-std::uint8_t Routes::index_of(std::uint64_t address) {
-  auto found = std::ranges::find_if(routes_, [address](const Route& each) { return address - each.base < each.size; });
-  if (found == routes_.end()) found = routes_.begin();
-  initiator_.open(*found->bus);
-  initiator_.open(*found->target);
-  return static_cast<std::uint8_t>(found - routes_.begin());
+std::uint8_t Routes::index_of(std::uint64_t address) const {
+  const auto holds = [address](const Destination& each) { return address - each.base < each.size; };
+  return static_cast<std::uint8_t>(std::ranges::find_if(destinations_, holds) -
+                                   destinations_.begin());
 }
 
 bool Routes::plain() const {
   return std::ranges::all_of(routes_, [](const Route& each) {
-    return each.address->plain() && each.bus_data->plain() && each.target_data->plain() && each.cells->plain();
+    return each.address->plain() && each.bus_data->plain() && each.target_data->plain() &&
+           each.cells->plain();
   });
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "models/base/activity.hpp"
@@ -11,15 +12,21 @@ namespace tandem {
 /// access costs the same with DMI and without.
 class Routes {
  public:
-  struct Route {
+  struct Destination {
     std::uint64_t base;
     std::uint64_t size;
+    /// Null for a target that the initiator owns.
+    Activity* bus;
+    Activity* target;
+  };
+
+  struct Route {
     Source* address;
     Source* bus_data;
     Source* target_data;
     Source* cells;
-    Activity::Channel* bus;
-    Activity::Channel* target;
+    Activity::Tab bus;
+    Activity::Tab target;
     Femtojoules access;
   };
 
@@ -33,38 +40,42 @@ class Routes {
   };
 
   explicit Routes(Activity& initiator);
+  Routes(const Routes&) = delete;
+  Routes& operator=(const Routes&) = delete;
 
-  /// `bus` is null for a target that the initiator owns.
-  void add(std::uint64_t base, std::uint64_t size, Activity* bus, Activity& target);
-  /// An address where nothing is mapped has a route that takes no energy. The route is opened.
-  std::uint8_t index_of(std::uint64_t address);
-  const Route& operator[](std::uint8_t index) const { return routes_[index]; }
+  /// Comes once, before the simulation starts. There are at most 255.
+  void connect(std::vector<Destination> destinations);
+  /// An address where nothing is mapped has a route that takes no energy.
+  std::uint8_t index_of(std::uint64_t address) const;
+  Route& operator[](std::uint8_t index) { return routes_[index]; }
   bool plain() const;
-
-  bool has_cells(std::uint64_t address) {
-    return routes_[index_of(address)].cells->most_joules() != 0;
+  bool has_cells(std::uint64_t address) const {
+    return routes_[index_of(address)].cells != &nothing_;
   }
 
-  /// With kPlain, all must be `plain`.
-  template <bool kPlain = false>
-  void report(const Route& route, std::uint64_t cycle, const Transfer& transfer) {
+  /// Gives the energy, which the initiator must add for `cycle`. With kPlain, all must be `plain`,
+  /// and the initiator must not be followed.
+  template <bool kPlain>
+  Femtojoules drive(Route& route, std::uint64_t cycle, const Transfer& transfer) {
     const std::uint32_t mask = ~0U >> (32 - 8 * transfer.bytes);
     const std::uint32_t value = transfer.value & mask;
     const Femtojoules on_bus =
         route.address->drive<kPlain>(transfer.address) + route.bus_data->drive<kPlain>(value);
     Femtojoules in_target = route.access + route.target_data->drive<kPlain>(value);
     if (transfer.writing) in_target += route.cells->overwrite<kPlain>(transfer.old & mask, value);
-    initiator_.add(*route.bus, cycle, on_bus);
-    initiator_.add(*route.target, cycle, in_target);
+    initiator_.charge<kPlain>(route.bus, cycle, on_bus);
+    initiator_.charge<kPlain>(route.target, cycle, in_target);
+    return on_bus + in_target;
   }
   void report(std::uint64_t cycle, const Transfer& transfer) {
-    report(routes_[index_of(transfer.address)], cycle, transfer);
+    initiator_.add(cycle, drive<false>(routes_[index_of(transfer.address)], cycle, transfer));
   }
 
  private:
   Activity& initiator_;
   Source nothing_;
-  /// The first is for addresses that no other has.
+  std::vector<Destination> destinations_;
+  /// One for each of those, and one for all other addresses.
   std::vector<Route> routes_;
 };
 

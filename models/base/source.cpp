@@ -18,7 +18,8 @@ Source::Source(double joules, const SourceSettings& settings)
   if (settings.weights.empty() && settings.coupling == 0) return;
   Shape shape{.bits = {}, .coupling = whole(joules * settings.coupling)};
   for (std::size_t bit = 0; bit < shape.bits.size(); ++bit)
-    shape.bits.at(bit) = whole(bit < settings.weights.size() ? joules * settings.weights[bit] : joules);
+    shape.bits.at(bit) =
+        whole(bit < settings.weights.size() ? joules * settings.weights[bit] : joules);
   shape_ = std::make_shared<const Shape>(shape);
 }
 
@@ -36,7 +37,9 @@ Femtojoules Source::shaped(std::uint64_t old, std::uint64_t value) const {
 }
 
 double Source::most_joules() const {
-  return kFemto * (plain() ? each_ : std::ranges::max(shape_->bits) + 1.0 * kOpposed * shape_->coupling);
+  return kFemto * (shape_ == nullptr
+                       ? each_
+                       : std::ranges::max(shape_->bits) + 1.0 * kOpposed * shape_->coupling);
 }
 
 }  // namespace tandem

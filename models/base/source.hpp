@@ -24,18 +24,18 @@ class Source {
   /// A register that held `old` takes `value`. With kPlain, the source must be `plain`.
   template <bool kPlain = false>
   Femtojoules overwrite(std::uint64_t old, std::uint64_t value) const {
-    return change<kPlain>(old & remembered_, value);
+    return change<kPlain>(kPlain ? old : old & remembered_, value);
   }
   /// The same for lines, which remember their last value themselves.
   template <bool kPlain = false>
   Femtojoules drive(std::uint64_t value) {
     const Femtojoules energy = change<kPlain>(last_, value);
-    last_ = value & remembered_;
+    last_ = kPlain ? value : value & remembered_;
     return energy;
   }
 
-  /// All its bits weigh the same, and none is coupled.
-  bool plain() const { return shape_ == nullptr; }
+  /// It leaks its distance, all its bits weigh the same, and none is coupled.
+  bool plain() const { return shape_ == nullptr && remembered_ != 0; }
   /// The most that one bit can take.
   double most_joules() const;
 
@@ -50,7 +50,7 @@ class Source {
 
   template <bool kPlain>
   Femtojoules change(std::uint64_t old, std::uint64_t value) const {
-    return kPlain || plain() ? each_ * std::popcount(old ^ value) : shaped(old, value);
+    return kPlain || shape_ == nullptr ? each_ * std::popcount(old ^ value) : shaped(old, value);
   }
   Femtojoules shaped(std::uint64_t old, std::uint64_t value) const;
 

@@ -2,7 +2,18 @@
 
 #include <algorithm>
 
+#include "models/base/vectorised.hpp"
+
 namespace tandem {
+namespace {
+
+VECTORISED void convert(std::span<const Femtojoules> energies, Femtojoules steady, float factor,
+                        float constant, float* to) {
+  for (std::size_t at = 0; at < energies.size(); ++at)
+    to[at] = static_cast<float>(energies[at] + steady) * factor + constant;
+}
+
+}  // namespace
 
 double Domain::most_joules() const {
   double joules = 0;
@@ -51,9 +62,7 @@ std::span<const float> Domain::scaled(std::span<const Femtojoules> energies, Fem
   const auto each = static_cast<float>(factor * kFemto * static_cast<double>(clock_.hertz()));
   const auto constant = static_cast<float>(factor * watts);
   power_.resize(energies.size());
-  std::ranges::transform(energies, power_.begin(), [=](Femtojoules energy) {
-    return static_cast<float>(energy + steady) * each + constant;
-  });
+  convert(energies, steady, each, constant, power_.data());
   return power_;
 }
 

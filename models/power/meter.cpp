@@ -12,9 +12,7 @@ using sc_core::sc_time;
 using Wide = __uint128_t;
 
 /// The rest of a ring takes the instructions that are under way at the next reading.
-constexpr std::uint64_t kMostSteps = Activity::kRingCycles / 2;
-/// Enough to pay for a call into a script, and few enough to stay in the host's cache.
-constexpr std::size_t kSamplesAtOnce = 1 << 14;
+constexpr std::uint64_t kMostSteps = Activity::kRingCycles / 4;
 /// A quarter of what Femtojoules holds, as a source may switch several times in a cycle.
 constexpr double kMostJoulesInACycle = 500e-9;
 
@@ -119,7 +117,8 @@ void Meter::listen(Listening listening) {
   listening_ = std::move(listening);
   flow_.sampler.reset();
   flow_.components.clear();
-  main_core_.activity()->set_followed(listening_.sink && listening_.detail);
+  for (Activity* activity : activities_)
+    activity->set_followed(listening_.sink && listening_.detail);
 }
 
 void Meter::mark(Ledger::Account account, Ledger::Edge edge, Ledger::Moment moment) {
@@ -156,6 +155,11 @@ void Meter::take_reading(bool at_end) {
     const Clock& clock = domain.clock();
     domain.drain(at_end ? clock.cycles_covering(now()) : clock.cycle_at(now()),
                  !flow_.components.empty());
+  }
+  // Only the main core's are read, and only while samples are made.
+  for (Component* each : components_) {
+    if (each != &main_core_ || flow_.components.empty())
+      each->activity()->location_at(each->activity()->drained());
   }
   settle_ledger();
   if (supply_.is_a_circuit() || flow_.sampler) mix(steps_.cycle_at(now()));
@@ -235,14 +239,18 @@ void Meter::pass_stall(std::uint32_t at) {
 }
 
 void Meter::pass(Signals signals) {
-  pin_.resize(signals.chip.size());
-  core_.resize(signals.chip.size());
-  supply_.feed(signals.chip, pin_, core_);
+  if (supply_.is_a_circuit()) {
+    pin_.resize(signals.chip.size());
+    core_.resize(signals.chip.size());
+    supply_.feed(signals.chip, pin_, core_);
+    signals.pin = pin_;
+  } else {
+    core_.resize(signals.chip.size(), static_cast<float>(supply_.nominal_volts()));
+    signals.pin = signals.chip;
+  }
   if (!flow_.sampler) return;
-  signals.pin = pin_;
   signals.core = core_;
-  flow_.sampler->feed(signals);
-  if (flow_.sampler->waiting() >= kSamplesAtOnce) flow_.sampler->deliver(listening_.sink);
+  flow_.sampler->feed(signals, listening_.sink);
 }
 
 double Meter::energy_of(const Component& component) const {

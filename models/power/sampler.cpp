@@ -7,6 +7,22 @@ namespace {
 
 using Wide = __uint128_t;
 
+/// Enough to pay for a call into a script.
+constexpr std::size_t kSamplesAtOnce = 4096;
+
+Signals cut(const Signals& all, std::size_t first, std::size_t count) {
+  const auto part = [=](auto signal) {
+    return signal.empty() ? signal : signal.subspan(first, count);
+  };
+  Signals signals{.chip = part(all.chip),
+                  .pin = part(all.pin),
+                  .core = part(all.core),
+                  .serial = part(all.serial),
+                  .pc = part(all.pc)};
+  for (const auto share : all.components) signals.components.push_back(part(share));
+  return signals;
+}
+
 }  // namespace
 
 Sampler::Sampler(const Probe::Settings& settings, std::uint64_t step_hertz, std::uint64_t seed,
@@ -33,7 +49,15 @@ void Sampler::print(std::uint64_t step, std::string_view text) {
   if (line_) line_->send(step, text);
 }
 
-void Sampler::feed(const Signals& steps) {
+void Sampler::feed(const Signals& steps, const SampleSink& sink) {
+  const bool as_they_are = !line_ && std::ranges::all_of(channels_, [](const Channel& each) {
+    return each.probe.is_transparent();
+  });
+  if (as_they_are && steps.chip.size() >= kSamplesAtOnce) {
+    deliver(sink);
+    steps_ += steps.chip.size();
+    return hand_over(steps, sink);
+  }
   const auto through = [this](std::size_t place, std::span<const float> signal) {
     channels_[place].probe.feed(signal, channels_[place].samples);
   };
@@ -53,34 +77,32 @@ void Sampler::feed(const Signals& steps) {
     pc_.push_back(steps.pc[static_cast<std::uint64_t>((end - 1) / sample_hertz_) - steps_]);
   }
   steps_ += steps.chip.size();
-}
-
-Signals Sampler::cut(std::size_t first, std::size_t count) const {
-  const auto part = [=](const auto& all) {
-    return all.empty() ? std::span(all) : std::span(all).subspan(first, count);
-  };
-  Signals signals{.chip = part(channels_[kChip].samples),
-                  .pin = part(channels_[kPin].samples),
-                  .core = part(channels_[kCore].samples),
-                  .serial = part(channels_[kSerial].samples),
-                  .pc = part(pc_)};
-  for (std::size_t place = kComponents; place < channels_.size(); ++place)
-    signals.components.push_back(part(channels_[place].samples));
-  return signals;
+  if (waiting() >= kSamplesAtOnce) deliver(sink);
 }
 
 void Sampler::deliver(const SampleSink& sink) {
-  const std::uint64_t end = delivered_ + waiting();
+  Signals samples{.chip = channels_[kChip].samples,
+                  .pin = channels_[kPin].samples,
+                  .core = channels_[kCore].samples,
+                  .serial = channels_[kSerial].samples,
+                  .pc = pc_};
+  for (std::size_t place = kComponents; place < channels_.size(); ++place)
+    samples.components.emplace_back(channels_[place].samples);
+  hand_over(samples, sink);
+  for (Channel& channel : channels_) channel.samples.clear();
+  pc_.clear();
+}
+
+void Sampler::hand_over(const Signals& samples, const SampleSink& sink) {
+  const std::uint64_t end = delivered_ + samples.chip.size();
   for (std::uint64_t at = delivered_; at < end;) {
     for (; !edges_.empty() && edges_.begin()->first <= at; edges_.erase(edges_.begin()))
       open_spans_ += edges_.begin()->second;
     const std::uint64_t until = edges_.empty() ? end : std::min(end, edges_.begin()->first);
-    if (open_spans_ > 0) sink(at, cut(at - delivered_, until - at));
+    if (open_spans_ > 0) sink(at, cut(samples, at - delivered_, until - at));
     at = until;
   }
   delivered_ = end;
-  for (Channel& channel : channels_) channel.samples.clear();
-  pc_.clear();
 }
 
 }  // namespace tandem

@@ -38,9 +38,8 @@ class Sampler {
   void gate(std::uint64_t step, int change);
   void print(std::uint64_t step, std::string_view text);
 
-  /// Takes the next steps, without `serial`.
-  void feed(const Signals& steps);
-  std::size_t waiting() const { return channels_.front().samples.size(); }
+  /// Takes the next steps, without `serial`. Samples may wait for `deliver`.
+  void feed(const Signals& steps, const SampleSink& sink);
   void deliver(const SampleSink& sink);
 
  private:
@@ -50,7 +49,8 @@ class Sampler {
   };
   enum Place : std::uint8_t { kChip, kPin, kCore, kSerial, kComponents };
 
-  Signals cut(std::size_t first, std::size_t count) const;
+  std::size_t waiting() const { return channels_.front().samples.size(); }
+  void hand_over(const Signals& samples, const SampleSink& sink);
 
   std::uint64_t step_hertz_;
   std::uint64_t sample_hertz_;

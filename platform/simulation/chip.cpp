@@ -73,12 +73,15 @@ void Chip::meter_power() {
     all.push_back(&model<Component>(config));
     auto* initiator = dynamic_cast<Initiator*>(all.back());
     if (initiator == nullptr || initiator->routes() == nullptr) continue;
+    std::vector<Routes::Destination> destinations;
     for (const MapEntry& entry : memory_map_) {
       if (!reaches(config, entry.placement)) continue;
-      initiator->routes()->add(entry.base, entry.size,
-                               entry.placement.owner == nullptr ? bus : nullptr,
-                               *model<Component>(*entry.placement.config).activity());
+      destinations.push_back({.base = entry.base,
+                              .size = entry.size,
+                              .bus = entry.placement.owner == nullptr ? bus : nullptr,
+                              .target = model<Component>(*entry.placement.config).activity()});
     }
+    initiator->routes()->connect(std::move(destinations));
   }
   Core& core = cores_.front().core;
   try {
@@ -172,7 +175,7 @@ void Chip::gather_cores() {
 void Chip::attach_coprocessors() {
   std::map<const ComponentConfig*, const ComponentConfig*> taken;
   for (const Placement* unit : with_port(PortKind::kCoprocessor)) {
-    if (unit->owner == nullptr || !unit->owner->type->has(PortKind::kCoprocessors)) continue;
+    if (unit->owner == nullptr || !unit->owner->type->has(PortKind::kCoreCoprocessor)) continue;
     if (const ComponentConfig* other = std::exchange(taken[unit->owner], unit->config)) {
       refuse_parameters(
           {{unit->config, "owner"}, {other, "owner"}},

@@ -315,7 +315,8 @@ void Simulation::listen_to_power(SampleSink sink, const std::vector<Json>& regio
   }
   const bool was_followed = core().activity()->is_followed();
   meter->listen(std::move(listening));
-  if (core().activity()->is_followed() != was_followed) core().forget_code();
+  if (core().activity()->is_followed() == was_followed) return;
+  for (const CoreView& view : chip_->cores()) view.core.forget_code();
 }
 
 std::vector<std::uint8_t> Simulation::peek(std::uint32_t address, std::size_t size) {

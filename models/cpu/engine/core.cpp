@@ -132,7 +132,7 @@ void Core::run_in_no_time(std::uint64_t most_instructions) {
   set_stack_alarm(0);
   const std::uint64_t now = state_.cycles;
   state_.frozen_at = now;
-  if (lines_) activity()->mute(true);
+  if (lines_) lines_->mute(true);
   do {
     if (state_.idle() || state_.timeless_instructions >= most_instructions) {
       state_.stop = Stop{.reason = Stop::Reason::kFault,
@@ -146,7 +146,7 @@ void Core::run_in_no_time(std::uint64_t most_instructions) {
     state_.cycles = now;
   } while (!state_.stop && !frame.has_returned(pc(), stack()));
   state_.frozen_at.reset();
-  if (lines_) activity()->mute(false);
+  if (lines_) lines_->mute(false);
   look_again();
 }
 

@@ -177,6 +177,8 @@ class Core : public Component, public Initiator, public Receiver {
   /// A sleep that nothing ends early.
   void sleep_for(std::uint64_t cycles);
 
+  /// For engines: the cycle to which they count down.
+  std::uint64_t slice_end = 0;
   /// For engines: the core is at a jump to itself that takes `period` cycles.
   void spin(std::uint32_t period) { state_.spin_period = period; }
   Engine& engine() const { return *engine_; }

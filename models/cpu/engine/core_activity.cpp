@@ -23,7 +23,6 @@ CoreActivity::CoreActivity(Activity& own, unsigned word_bits) : activity(own) {
   own.connect(alu, types.at(1), 2 * word_bits);
   own.connect(multiplier, types.at(2), 2 * word_bits);
   own.connect(registers, types.at(3), 2 * word_bits);
-  own.open(own.own());
 }
 
 bool CoreActivity::plain() const {

@@ -16,8 +16,15 @@ struct CoreActivity {
   /// Whether an engine may skip the checks for weights, coupling and a reader of the `pc`.
   bool plain() const;
 
+  void mute(bool muted) {
+    activity.mute(muted);
+    ring = activity.ring();
+  }
+
   Activity& activity;
   Routes routes{activity};
+  /// The activity's, which saves the engine a load.
+  Femtojoules* ring = activity.ring();
   Source fetch;
   Source alu;
   Source multiplier;

@@ -65,23 +65,16 @@ class InterpreterMachine {
 
   Word load(unsigned bytes, Cycle kind, Word address) {
     const auto& page = shortcut(address, tlm::TLM_READ_COMMAND);
-    if (!is_direct(page, bytes, kind)) [[unlikely]] {
-      return resume(SlicedEngine::load(core_, step_.position, left_, address, bytes, kind));
-    }
-    left_ -= page.cycles.of(bytes, kind);
-    return read(page, address, bytes);
+    if (!is_direct(page, bytes, kind)) [[unlikely]]
+      return load_slowly(bytes, kind, address);
+    return load_directly(page, bytes, kind, address);
   }
 
   void store(unsigned bytes, Cycle kind, Word address, Word value) {
     const auto& page = shortcut(address, tlm::TLM_WRITE_COMMAND);
-    if (!is_direct(page, bytes, kind)) [[unlikely]] {
-      // Packed, because a seventh argument would go on the stack and cost every store a frame.
-      resume(SlicedEngine::store(core_, step_.position, left_, std::uint64_t{address} << 32 | value,
-                                 bytes, kind));
-      return;
-    }
-    left_ -= page.cycles.of(bytes, kind);
-    std::memcpy(within(page, address, bytes), &value, bytes);
+    if (!is_direct(page, bytes, kind)) [[unlikely]]
+      return store_slowly(bytes, kind, address, value);
+    store_directly(page, bytes, kind, address, value);
   }
 
   std::uint32_t location() const { return step_.position.location; }
@@ -130,6 +123,24 @@ class InterpreterMachine {
     const std::uint8_t* host = within(page, address, bytes);
     if (bytes == 1) return *host;
     return bytes == 2 ? read<std::uint16_t>(host) : read<std::uint32_t>(host);
+  }
+
+  Word load_directly(const DirectMemory::Shortcut& page, unsigned bytes, Cycle kind, Word address) {
+    left_ -= page.cycles.of(bytes, kind);
+    return read(page, address, bytes);
+  }
+  Word load_slowly(unsigned bytes, Cycle kind, Word address) {
+    return resume(SlicedEngine::load(core_, step_.position, left_, address, bytes, kind));
+  }
+  void store_directly(const DirectMemory::Shortcut& page, unsigned bytes, Cycle kind, Word address,
+                      Word value) {
+    left_ -= page.cycles.of(bytes, kind);
+    std::memcpy(within(page, address, bytes), &value, bytes);
+  }
+  void store_slowly(unsigned bytes, Cycle kind, Word address, Word value) {
+    // Packed, because a seventh argument would go on the stack and cost every store a frame.
+    resume(SlicedEngine::store(core_, step_.position, left_, std::uint64_t{address} << 32 | value,
+                               bytes, kind));
   }
 
  private:

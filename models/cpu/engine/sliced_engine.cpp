@@ -18,7 +18,7 @@ void SlicedEngine::step_out(Core& core, const Position& at, std::int64_t left) {
 SlicedEngine::Resumed SlicedEngine::resume(Core& core, const Position& at, std::uint32_t value,
                                            bool end_slice) {
   CoreState& state = core.state();
-  std::uint64_t& slice_end = static_cast<SlicedEngine&>(core.engine()).slice_end_;
+  std::uint64_t& slice_end = core.slice_end;
   state.instructions -= at.retired;
   if (core.memory().take_disturbance() || end_slice || state.frozen_at) slice_end = state.cycles;
   return {.value = value, .left = static_cast<std::int64_t>(slice_end - state.cycles)};

@@ -28,23 +28,20 @@ class SlicedEngine : public Engine {
                      std::uint32_t first, std::uint32_t second);
 
   static std::uint64_t cycle_at(const Core& core, std::int64_t left) {
-    return static_cast<const SlicedEngine&>(core.engine()).slice_end_ -
-           static_cast<std::uint64_t>(left);
+    return core.slice_end - static_cast<std::uint64_t>(left);
   }
   /// Ends the slice before the step at `at`.
   static void leave(Core& core, const Position& at, std::int64_t left);
 
  protected:
-  std::int64_t begin_slice(const Core& core, std::uint64_t cycles) {
-    slice_end_ = core.state().cycles + cycles;
+  static std::int64_t begin_slice(Core& core, std::uint64_t cycles) {
+    core.slice_end = core.state().cycles + cycles;
     return static_cast<std::int64_t>(cycles);
   }
 
  private:
   static void step_out(Core& core, const Position& at, std::int64_t left);
   static Resumed resume(Core& core, const Position& at, std::uint32_t value, bool end_slice);
-
-  std::uint64_t slice_end_ = 0;
 };
 
 }  // namespace tandem

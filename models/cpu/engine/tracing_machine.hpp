@@ -36,10 +36,9 @@ class TracingMachine : public InterpreterMachine<Isa> {
 
   void fetch(Cycle kind) {
     const auto& operands = this->step().operands;
-    const Routes::Route& code = lines_.routes[operands.route];
-    add(*code.target, now(), code.access);
     if constexpr (!kPlain) lines_.activity.follow(now(), Isa::address(this->location()));
-    gather(lines_.fetch.drive<kPlain>(operands.fetched));
+    gather(lines_.fetch.drive<kPlain>(operands.fetched) + operands.code->access);
+    has_fetched_ = true;
     Base::fetch(kind);
     behind_ = 1;
   }
@@ -50,38 +49,38 @@ class TracingMachine : public InterpreterMachine<Isa> {
 
   Word load(unsigned bytes, Cycle kind, Word address) {
     const auto& page = this->shortcut(address, tlm::TLM_READ_COMMAND);
-    // The port reports what takes the slow way.
-    const bool direct = Base::is_direct(page, bytes, kind);
-    const std::uint64_t cycle = begin_access();
-    const Word value = Base::load(bytes, kind, address);
-    if (direct) [[likely]] {
-      lines_.routes.report<kPlain>(
-          lines_.routes[page.route], cycle,
-          {.writing = false, .bytes = bytes, .address = address, .value = value, .old = 0});
+    if (Base::is_direct(page, bytes, kind)) [[likely]] {
+      access(page.route, {.writing = false,
+                          .bytes = bytes,
+                          .address = address,
+                          .value = Base::read(page, address, bytes),
+                          .old = 0});
+      return Base::load_directly(page, bytes, kind, address);
     }
-    return value;
+    step_out(1);
+    return Base::load_slowly(bytes, kind, address);
   }
 
   void store(unsigned bytes, Cycle kind, Word address, Word value) {
     const auto& page = this->shortcut(address, tlm::TLM_WRITE_COMMAND);
-    const std::uint64_t cycle = begin_access();
     if (Base::is_direct(page, bytes, kind)) [[likely]] {
-      lines_.routes.report<kPlain>(lines_.routes[page.route], cycle,
-                                   {.writing = true,
-                                    .bytes = bytes,
-                                    .address = address,
-                                    .value = value,
-                                    .old = Base::read(page, address, bytes)});
+      access(page.route, {.writing = true,
+                          .bytes = bytes,
+                          .address = address,
+                          .value = value,
+                          .old = Base::read(page, address, bytes)});
+      return Base::store_directly(page, bytes, kind, address, value);
     }
-    Base::store(bytes, kind, address, value);
+    step_out(1);
+    Base::store_slowly(bytes, kind, address, value);
   }
 
   Word call(Helper helper, Word first, Word second) {
-    step_out();
+    step_out(0);
     return Base::call(helper, first, second);
   }
   Word ask(Helper helper, Word first, Word second) {
-    step_out();
+    step_out(0);
     return Base::ask(helper, first, second);
   }
   Word offer(Helper helper, std::uint32_t instruction, Word operand) {
@@ -89,8 +88,12 @@ class TracingMachine : public InterpreterMachine<Isa> {
   }
 
   void finish() {
-    if (std::exchange(has_gathered_, false))
-      add(lines_.activity.own(), now() - behind_, std::exchange(gathered_, 0));
+    if (!std::exchange(has_gathered_, false)) return;
+    const std::uint64_t cycle = now() - behind_;
+    Routes::Route& code = *this->step().operands.code;
+    if (std::exchange(has_fetched_, false))
+      lines_.activity.charge<kPlain>(code.target, cycle, code.access);
+    add(cycle, std::exchange(gathered_, 0));
   }
 
  private:
@@ -101,28 +104,30 @@ class TracingMachine : public InterpreterMachine<Isa> {
     has_gathered_ = true;
   }
 
-  void add(Activity::Channel& channel, std::uint64_t cycle, Femtojoules energy) {
-    if (is_near_) return Activity::add_near(channel, cycle, energy);
-    lines_.activity.add(channel, cycle, energy);
+  void add(std::uint64_t cycle, Femtojoules energy) {
+    if (is_near_) return Activity::add_near(lines_.ring, cycle, energy);
+    lines_.activity.add(cycle, energy);
   }
 
-  /// The kernel may catch up in what follows, and any number of cycles may pass.
-  void step_out() {
+  void access(std::uint8_t route, const Routes::Transfer& transfer) {
+    finish();
+    add(now(), lines_.routes.drive<kPlain>(lines_.routes[route], now(), transfer));
+    behind_ = 1;
+  }
+
+  /// Before what the port reports itself. The kernel may catch up there, and any number of cycles
+  /// may pass, but at least these.
+  void step_out(unsigned cycles) {
     finish();
     is_near_ = false;
-    behind_ = 0;
-  }
-
-  std::uint64_t begin_access() {
-    step_out();
-    behind_ = 1;
-    return now();
+    behind_ = cycles;
   }
 
   CoreActivity& lines_;
   Femtojoules gathered_ = 0;
   // The compiler knows these at each point of an instruction.
   bool has_gathered_ = false;
+  bool has_fetched_ = false;
   bool is_near_ = kPlain;
   unsigned behind_ = 0;
 };
@@ -131,9 +136,9 @@ class TracingMachine : public InterpreterMachine<Isa> {
 template <class Plain>
 struct Traced : Plain {
   struct Operands : Plain::Operands {
-    std::uint64_t fetched = 0;
-    std::uint8_t route = 0;
     bool plain = false;
+    std::uint64_t fetched = 0;
+    Routes::Route* code = nullptr;
   };
   using QuickMachine = TracingMachine<Traced, true>;
   using CarefulMachine = TracingMachine<Traced, false>;
@@ -146,8 +151,8 @@ struct Traced : Plain {
     const std::uint32_t address = Plain::address(location);
     CoreActivity& lines = core->lines();
     return {.operation = decoded.operation,
-            .operands = {decoded.operands, bits | std::uint64_t{address} << 32,
-                         lines.routes.index_of(core->code_base() + address), lines.plain()},
+            .operands = {decoded.operands, lines.plain(), bits | std::uint64_t{address} << 32,
+                         &lines.routes[lines.routes.index_of(core->code_base() + address)]},
             .guard = decoded.guard,
             .ends_block = decoded.ends_block,
             .spins = decoded.spins,
@@ -155,7 +160,7 @@ struct Traced : Plain {
   }
 
   static bool needs_care(const auto& step) {
-    constexpr std::uint32_t kLongestFetch = 1024;
+    constexpr std::uint32_t kLongestFetch = 255;
     return !step.operands.plain ||
            std::max(step.fetch.nonsequential, step.fetch.sequential) > kLongestFetch;
   }
