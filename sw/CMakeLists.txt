@@ -25,6 +25,11 @@ list(TRANSFORM ecdsa REPLACE /chip.c$ /field-ops/chip.c OUTPUT_VARIABLE ecdsa_fi
 tandem_firmware(${images}/ecdsa-field-ops.elf ecdsa-field-ops ${ecdsa_field_ops}
   apps/ecdsa-parallel/field-ops/field.c ${arm_field})
 
+tandem_firmware(${images}/smartcard.elf smartcard ${ecdsa} ${arm_field}
+  apps/ecdsa-parallel/smartcard/partition.c
+  crypto/mac2424/modn_invert.c crypto/mac2424/modn_multiply.c crypto/mac2424/unit.c
+  FLAGS -Wl,--wrap=chip_init,--wrap=modn_invert,--wrap=modn_multiply)
+
 tandem_firmware(${images}/ecdsa-parallel-rv32.elf parallel-ecdsa-rv32 ${ecdsa}
   crypto/gf163_invert.c crypto/rv32/gf163_clmul.S)
 set(rv32imac ${CMAKE_CURRENT_BINARY_DIR}/parallel-ecdsa-rv32imac.json)

@@ -16,7 +16,7 @@ from support import BUNDLED, numbers
 D = 0x1F3A_0123_4567_89AB_CDEF_0123_4567_89AB_CDEF_0123
 K = 0x3_89AB_CDEF_FEDC_BA98_7654_3210_0F1E_2D3C_4B5A_6978
 WORD_EDGES = [0, 1, 31, 32, 33, 64, 65, 128, 160, 162, 163]
-OTHER_IMAGES = ["portable", "rv32", "rv32_portable", "dual", "field_ops"]
+OTHER_IMAGES = ["portable", "rv32", "rv32_portable", "dual", "field_ops", "card", "card_no_dsp"]
 
 
 @pytest.fixture(scope="module")
@@ -48,6 +48,16 @@ def dual():
 @pytest.fixture(scope="module")
 def field_ops():
     return tandem.Platform("ecdsa-field-ops")
+
+
+@pytest.fixture(scope="module")
+def card():
+    return tandem.Platform("smartcard", set={"inputs.dsp_modn": 1})
+
+
+@pytest.fixture(scope="module")
+def card_no_dsp():
+    return tandem.Platform("smartcard", set={"inputs.dsp_modn": 0, "dsp": None})
 
 
 @pytest.fixture(params=["assembly", *OTHER_IMAGES])
