@@ -33,6 +33,7 @@ static uint32_t entry;
 // the two words of f's row, packed alike.
 DRIVER_INLINE void emit_step(int step) {
   enum { CHOICE = 3, EXCHANGE = 16, SUM = 6 };  // The lengths of the three parts below.
+  int scale = 1 << step;
   emit(DSP_LOAD(DSP_A, G));
   emit(DSP_SHIFT(DSP_A, DSP_NUMBER(39 - PAD - step)));  // Only g's lowest bit stays.
   emit(DSP_JUMP(DSP_IF_ZERO, DSP_NUMBER(1 + CHOICE + EXCHANGE + SUM)));
@@ -45,7 +46,7 @@ DRIVER_INLINE void emit_step(int step) {
   emit(DSP_ADD(DSP_A, DSP_NUMBER(step + 1)));
   emit(DSP_MOVE(TURN, DSP_AL));
   emit(DSP_LOAD(DSP_A, G));
-  emit(DSP_MSU(DSP_A, DSP_NUMBER(1 << step), F));
+  emit(DSP_MSU(DSP_A, DSP_NUMBER(scale), F));
   emit(DSP_MOVE(G, DSP_AL));
   emit(DSP_SHIFT(DSP_A, DSP_NUMBER(-step)));
   emit(DSP_ADD(DSP_A, F));
@@ -61,7 +62,7 @@ DRIVER_INLINE void emit_step(int step) {
 
   // g += f
   emit(DSP_LOAD(DSP_A, G));
-  emit(DSP_MAC(DSP_A, DSP_NUMBER(1 << step), F));
+  emit(DSP_MAC(DSP_A, DSP_NUMBER(scale), F));
   emit(DSP_MOVE(G, DSP_AL));
   emit(DSP_ADD(DSP_B, DSP_UNSIGNED(U)));
   emit(DSP_MAC(DSP_B, DSP_NUMBER(1 << 15), V));
