@@ -30,7 +30,7 @@ function(tandem_package_files from to)
   endforeach()
 endfunction()
 
-tandem_package_files(${CMAKE_CURRENT_SOURCE_DIR}/tandem . *.py *.pyi py.typed _calling _cli _report _sdcc _studies _sweep)
+tandem_package_files(${CMAKE_CURRENT_SOURCE_DIR}/tandem . *.py *.pyi py.typed _calling _cli _power _report _sdcc _studies _sweep)
 tandem_package_files(${PROJECT_SOURCE_DIR}/configs configs *.json)
 tandem_package_files(${PROJECT_SOURCE_DIR}/sw sw apps bsp crypto drivers)
 

@@ -5,6 +5,7 @@ from tandem._core import version as __version__
 from tandem._error import Error
 from tandem._listening import Access, Listener
 from tandem._platform import Platform, Snapshot
+from tandem._power.trace import PowerTrace
 from tandem._result import Result
 from tandem._sweep.api import sweep
 
@@ -14,6 +15,7 @@ __all__ = [
     "Error",
     "Listener",
     "Platform",
+    "PowerTrace",
     "Result",
     "Snapshot",
     "__version__",

@@ -2,7 +2,7 @@
 
 import math
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, SupportsIndex
@@ -11,10 +11,11 @@ from tandem import _core
 from tandem._call import Call
 from tandem._error import Error
 from tandem._listening import Access, Listener
+from tandem._power.trace import PowerTrace
 from tandem._result import Result
-from tandem._simulation import Option, Override, Simulation
+from tandem._simulation import Option, Override, Simulation, energy_on
 from tandem._state import Registers, Variables
-from tandem._values import as_bytes, inputs_to_json, members, name_for, to_json, whole_number
+from tandem._values import as_bytes, inputs_to_json, members, name_for, texts, to_json, whole_number
 
 if TYPE_CHECKING:
     from tandem._calling import Caller
@@ -39,6 +40,8 @@ class Platform:
         config: The path of a config, or the name of a bundled one.
         firmware: An image to run in place of the config's.
         set: Values by path, as for ``--set``: ``{"ecc.w1": 82}``.
+        regions: Functions to measure, besides the config's.
+        energy: Whether results have ``energy_j``, as with ``--energy``.
 
     Raises:
         Error: The config or the firmware is refused. Every method raises it for an argument that it
@@ -53,6 +56,8 @@ class Platform:
         *,
         firmware: str | os.PathLike[str] | None = None,
         set: Mapping[str, object] | None = None,
+        regions: str | Iterable[str] = (),
+        energy: bool = False,
     ) -> None:
         for path in (config, "" if firmware is None else firmware):
             if not isinstance(path, str | os.PathLike):
@@ -62,7 +67,10 @@ class Platform:
             for path, value in members(set, "set")
         ]
         image = None if firmware is None else Option(os.fspath(firmware), "firmware")
-        self._simulation = Simulation(config, overrides, image)
+        if energy:
+            overrides.append(energy_on("energy"))
+        measured = [Option(name, "regions") for name in texts(regions, "regions")]
+        self._simulation = Simulation(config, overrides, image, measured)
         self._native = self._simulation.native
         # The native side only borrows them.
         self._callbacks: list[Callable[..., object]] = []
@@ -80,6 +88,57 @@ class Platform:
         result = Result(self._simulation.run(written))
         self._whole_run = os.fsencode(written)
         return result
+
+    def power(
+        self,
+        inputs: Mapping[str, object] | None = None,
+        *,
+        region: str | Iterable[str] | None = None,
+        detail: bool = False,
+        file: str | os.PathLike[str] | None = None,
+    ) -> PowerTrace:
+        """Runs from reset as :meth:`run` does, and gives the currents and the core voltage.
+
+        If the platform lacks energy or the region, a copy that has them runs in its place, and the
+        platform stays where it is. That is refused while it has callbacks.
+
+        Args:
+            inputs: As for :meth:`run`.
+            region: Keeps only the samples within the calls of this function, or of these.
+            detail: Adds each component's current, and the program counter.
+            file: An ``.npz`` file to stream the samples to. The arrays are then mapped from it,
+                so a trace may be larger than memory.
+        """
+        from tandem._power import recording
+
+        if not isinstance(file, str | os.PathLike | None):
+            raise Error(f"file: a {type(file).__name__} names no file; give a path")
+        written = inputs_to_json(inputs)
+        names = [] if region is None else texts(region, "region")
+        within = [Option(name, "region") for name in names]
+        simulation = self._tracing(within)
+        if file is None:
+            trace = recording.in_memory(simulation, written, within, detail=bool(detail))
+        else:
+            path = os.fspath(file)
+            trace = recording.in_file(simulation, written, within, path, detail=bool(detail))
+        if simulation is self._simulation:
+            self._whole_run = os.fsencode(written)
+        return trace
+
+    def _tracing(self, regions: list[Option]) -> Simulation:
+        measured = self._simulation.description["config"]["regions"]
+        missing = [region for region in regions if region.text not in measured]
+        needs = [] if self._simulation.has_energy else ["energy=True"]
+        needs += [f"regions={[region.text for region in missing]}"] if missing else []
+        if not needs:
+            return self._simulation
+        if self._callbacks:
+            raise Error(
+                "power: the callbacks would not be called; "
+                f"make the Platform with {' and '.join(needs)}"
+            )
+        return self._simulation.varied(energy_on("power"), regions=missing)
 
     def reset(self, inputs: Mapping[str, object] | None = None) -> None:
         """Returns to reset, with ``inputs`` as for :meth:`run`. Callbacks stay."""

@@ -4,8 +4,8 @@ import hashlib
 import os
 import threading
 import time
-from collections.abc import Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -27,6 +27,10 @@ class Override(NamedTuple):
 class Option(NamedTuple):
     text: str
     source: str
+
+
+def energy_on(source: str) -> Override:
+    return Override("energy", "true", source)
 
 
 def encoded(texts: Sequence[str]) -> tuple[bytes, ...]:
@@ -57,11 +61,29 @@ class Simulation:
             timeline,
         )
         self._lock = threading.RLock()
+        self._request = config, overrides, firmware, regions
+
+    def varied(self, *more: Override, regions: Sequence[Option] = ()) -> "Simulation":
+        """Another like this one, at reset. It reads the files again."""
+        config, overrides, firmware, measured = self._request
+        other = Simulation(config, [*overrides, *more], firmware, [*measured, *regions])
+        if other._firmware_hashes != self._firmware_hashes:
+            raise Error("the firmware has changed since the platform was made; make a new one")
+        return other
 
     @cached_property
     def description(self) -> dict[str, Any]:
         """The clocks, the memory map and the resolved config."""
         return self.native.describe()
+
+    @property
+    def has_energy(self) -> bool:
+        return "power" in self.description
+
+    @property
+    def sample_rate(self) -> float:
+        rate: float = self.description["power"]["sample_rate_hz"]
+        return rate
 
     @property
     def files_read(self) -> list[str]:
@@ -80,6 +102,22 @@ class Simulation:
             self.native.pause_nowhere()
             self.native.reset(os.fsencode(inputs))
             return self.resume(start)
+
+    @contextmanager
+    def listening_to_power(
+        self,
+        listener: Callable[[int, dict[str, Any]], object],
+        regions: Sequence[Option] = (),
+        *,
+        detail: bool = False,
+    ) -> Iterator[None]:
+        """Runs from reset hand it the index of a sample, and views of that one and the next."""
+        with self.in_charge():
+            self.native.listen_to_power(listener, [encoded(each) for each in regions], detail)
+            try:
+                yield
+            finally:
+                self.native.listen_to_power(None, [], False)
 
     def timeline(self) -> dict[str, Any]:
         """Of the last run: spans of cycles for each core, unit and core's regions."""

@@ -4,7 +4,7 @@ import json
 import operator
 import os
 import struct
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from tandem._error import Error
@@ -64,6 +64,13 @@ def members(values: object, place: str) -> list[tuple[str, object]]:
             f"{place}: a {type(values).__name__} will not do; give a dict of values by name"
         )
     return [(str(name), value) for name, value in (values or {}).items()]
+
+
+def texts(given: Any, place: str) -> list[str]:
+    found = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    if not all(isinstance(text, str) for text in found):
+        raise Error(f"{place}: give text, or a list of texts")
+    return found
 
 
 def to_json(value: object, place: str) -> str:

@@ -3,11 +3,11 @@
 import os
 import sys
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from tandem._error import Error
 from tandem._simulation import Option, Override
-from tandem._values import members, to_json
+from tandem._values import members, texts, to_json
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -74,9 +74,9 @@ def sweep(
             for path, value in members(set, "set")
         ],
         None if firmware is None else Option(os.fspath(firmware), "firmware"),
-        [Option(name, "regions") for name in _texts(regions, "regions")],
+        [Option(name, "regions") for name in texts(regions, "regions")],
     )
-    selection = Selection(_texts(where, "where"), _texts(minimize, "minimize"))
+    selection = Selection(texts(where, "where"), texts(minimize, "minimize"))
     running = Sweep(grid, selection, _say)
     rows = running.run(
         workers.local(jobs) if executor is None else workers.borrowed(executor, jobs)
@@ -97,13 +97,6 @@ def _values(values: object, place: str) -> Iterable[str]:
     if isinstance(values, str | bytes | Mapping) or not isinstance(values, Iterable):
         raise Error(f"{place}: a {type(values).__name__} will not do; give a list of values")
     return (to_json(value, place) for value in values)
-
-
-def _texts(given: Any, place: str) -> list[str]:
-    texts = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
-    if not all(isinstance(text, str) for text in texts):
-        raise Error(f"{place}: give text, or a list of texts")
-    return texts
 
 
 def _say(message: str) -> None:
