@@ -116,7 +116,7 @@ def test_a_long_run_gives_a_small_page():
         {"component": "ecc", "kind": "unit", "clock_hz": 10**7, "spans": spans[::2]},
     ]
     result["console"] = "a line\n" * 1_000_000
-    source = run_page(simulation.description, result, {"truncated": True, "tracks": tracks})
+    source = run_page(simulation, result, {"truncated": True, "tracks": tracks})
     assert len(source) < 100_000
     assert "full after 100.00 ms" in Page(source).texts("p", "problem")[0]
 
@@ -128,7 +128,7 @@ def test_a_timeline_that_calls_have_filled_is_drawn_as_far_as_it_goes():
         {"component": "cpu", "kind": "regions", "clock_hz": 1000, "spans": [("f", 1, 20)]},
     ]
     timeline = {"truncated": True, "tracks": tracks}
-    page = Page(run_page(simulation.description, simulation.run(), timeline))
+    page = Page(run_page(simulation, simulation.run(), timeline))
     assert "full after 20.00 ms" in page.texts("p", "problem")[0]
     assert "f" in page.texts("text")
 
@@ -141,7 +141,7 @@ def test_the_timeline_puts_each_span_at_its_time(monkeypatch):
         {"component": "ecc", "kind": "unit", "clock_hz": 2000, "spans": [("ADD", 4, 10)]},
     ]
     plots = plots_drawn(monkeypatch)
-    run_page(simulation.description, result, {"truncated": False, "tracks": tracks})
+    run_page(simulation, result, {"truncated": False, "tracks": tracks})
     (axes,) = plots["Timeline: From reset"].axes
     heights, edges, floor = axes.patches[-1].get_data()
     assert list(edges) == pytest.approx([0, 2, 5, 9])

@@ -10,6 +10,8 @@ LONGEST_TEXT = 2000
 
 def result_html(result: Mapping[str, Any]) -> str:
     summary = {key: result[key] for key in ("stop", "exit_code", "time_s", "area_ge")}
+    if "energy_j" in result:
+        summary["energy_j"] = result["energy_j"]
     if "fault" in result:
         summary["fault"] = result["fault"]["message"]
     tables = {

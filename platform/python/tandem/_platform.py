@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, SupportsIndex
 from tandem import _core
 from tandem._call import Call
 from tandem._error import Error
+from tandem._files import refuse_to_overwrite, replacing
 from tandem._listening import Access, Listener
 from tandem._power.trace import PowerTrace
 from tandem._result import Result
@@ -85,7 +86,7 @@ class Platform:
                 They are written as in a config; ``bytes`` give exact bytes.
         """
         written = inputs_to_json(inputs)
-        result = Result(self._simulation.run(written))
+        result = Result(self._simulation.run(written, size_supply=not self._callbacks))
         self._whole_run = os.fsencode(written)
         return result
 
@@ -117,11 +118,14 @@ class Platform:
         names = [] if region is None else texts(region, "region")
         within = [Option(name, "region") for name in names]
         simulation = self._tracing(within)
+        run = recording.Run(simulation, written, within, bool(detail), not self._callbacks)
         if file is None:
-            trace = recording.in_memory(simulation, written, within, detail=bool(detail))
+            trace = run.in_memory()
         else:
             path = os.fspath(file)
-            trace = recording.in_file(simulation, written, within, path, detail=bool(detail))
+            refuse_to_overwrite(path, self._simulation.files_read)
+            with replacing(path) as draft:
+                trace = run.in_file(path, draft)
         if simulation is self._simulation:
             self._whole_run = os.fsencode(written)
         return trace

@@ -8,11 +8,25 @@ from tandem import _core
 Row = tuple[str, ...]
 
 
+def probe() -> dict[str, Any]:
+    """It is no component, but is looked up as a type is."""
+    return {
+        "name": "probe",
+        "help": "What samples a power trace. It is a top-level key of a config, and no component.",
+        "parameters": _core.probe_parameters(),
+        **{key: [] for key in ("ports", "registers", "power", "counters")},
+    }
+
+
 def tables(declared: dict[str, Any]) -> Iterator[tuple[Row, list[Row]]]:
     """Headers and rows. A table may have no rows."""
     yield (
         ("parameter", "unit", "default", "range", "meaning"),
         [_parameter(parameter) for parameter in declared["parameters"]],
+    )
+    yield (
+        ("power coefficient", "default", "spent on"),
+        [(each["name"], each["default"], each["help"]) for each in declared["power"]],
     )
     yield (
         ("register", "offset", "access", "meaning"),
@@ -66,8 +80,10 @@ def markdown() -> str:
         "Registers are 32 bits wide, and any of their bytes can be accessed. Those that can be",
         "written reset to zero. An offset with no register, or a write to a read-only one, is a",
         "bus error.",
+        "",
+        "Power coefficients hold at 5 V; see [Power](power.md).",
     ]
-    for declared in _core.component_types():
+    for declared in [*_core.component_types(), probe()]:
         lines += ["", f"## {declared['name']}", "", declared["help"]]
         for headers, rows in tables(declared):
             if rows:

@@ -1,17 +1,19 @@
 """The native simulation, as the Python API and the command line both use it."""
 
 import hashlib
+import json
 import os
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from tandem import _core
 from tandem._error import Error
+from tandem._power import brown_out
 
 PACKAGE = Path(__file__).parent
 BUNDLED_CONFIGS = PACKAGE / "configs"
@@ -61,12 +63,23 @@ class Simulation:
             timeline,
         )
         self._lock = threading.RLock()
-        self._request = config, overrides, firmware, regions
 
-    def varied(self, *more: Override, regions: Sequence[Option] = ()) -> "Simulation":
-        """Another like this one, at reset. It reads the files again."""
-        config, overrides, firmware, measured = self._request
-        other = Simulation(config, [*overrides, *more], firmware, [*measured, *regions])
+    def varied(self, *overrides: Override, regions: Sequence[Option] = ()) -> "Simulation":
+        """Another like this one, at reset. It reads the firmware and the inputs' files again."""
+        from tempfile import TemporaryDirectory
+
+        config = self.description["config"]
+        for core in self.description["cores"]:
+            # Opening a pipe again could wait for ever.
+            if not Path(image := config["components"][core]["firmware"]).is_file():
+                raise Error(f"{image} must be read again, so it must be a plain file and stay")
+        try:
+            with TemporaryDirectory() as folder:
+                path = Path(folder, "platform.json")
+                path.write_text(json.dumps(config))
+                other = Simulation(path, overrides, None, regions)
+        except OSError as error:
+            raise Error(f"cannot write a temporary file: {error.strerror}; set TMPDIR") from None
         if other._firmware_hashes != self._firmware_hashes:
             raise Error("the firmware has changed since the platform was made; make a new one")
         return other
@@ -79,6 +92,16 @@ class Simulation:
     @property
     def has_energy(self) -> bool:
         return "power" in self.description
+
+    @property
+    def supply(self) -> str:
+        """The supply's name."""
+        components: dict[str, Any] = self.description["config"]["components"]
+        return next(name for name, each in components.items() if each["type"].startswith("supply."))
+
+    def without_brown_out(self) -> list[Override]:
+        can = "brown_out" in self.description["config"]["components"][self.supply]
+        return [Override(f"{self.supply}.brown_out", "0 V", "brown_out")] if can else []
 
     @property
     def sample_rate(self) -> float:
@@ -95,13 +118,18 @@ class Simulation:
         _core.refuse_nesting()
         return self._lock
 
-    def run(self, inputs: str = "{}") -> dict[str, Any]:
-        """Runs from reset. `inputs` is a JSON object."""
+    def run(self, inputs: str = "{}", *, size_supply: bool = True) -> dict[str, Any]:
+        """Runs from reset. `inputs` is a JSON object. Sizing repeats a run that browns out."""
         with self.in_charge():
             start = time.perf_counter()
             self.native.pause_nowhere()
             self.native.reset(os.fsencode(inputs))
-            return self.resume(start)
+            result = self.resume(start)
+            if size_supply and brown_out.can_be_sized(result):
+                with suppress(Error):
+                    whole = self.varied(*self.without_brown_out()).run(inputs, size_supply=False)
+                    brown_out.size_for(result["fault"], whole, self.supply)
+            return result
 
     @contextmanager
     def listening_to_power(

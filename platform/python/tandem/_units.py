@@ -13,6 +13,10 @@ def unit_of(field: str) -> str:
     return next((unit for ending, unit in _BY_ENDING.items() if field.endswith(ending)), "")
 
 
+def without_unit(field: str) -> str:
+    return field.rpartition("_")[0] if unit_of(field) else field
+
+
 def with_unit(value: float, unit: str, digits: int = 4, *, up: bool = False) -> str:
     """As a config takes it, such as "4.150 nJ". With `up`, it is never less than the value."""
     if not value:

@@ -13,9 +13,9 @@ from tandem._simulation import BUNDLED_CONFIGS
 def declare(commands: Commands) -> None:
     add_command(commands, "list", "name the bundled configs and the component types", _list)
     describe = add_command(
-        commands, "describe", "show a type's parameters and registers", _describe
+        commands, "describe", "show a type's parameters, power and registers", _describe
     )
-    describe.add_argument("type", metavar="TYPE", help="a type from `tandem list`")
+    describe.add_argument("type", metavar="TYPE", help="a type from `tandem list`, or probe")
     add_config_options(
         add_command(commands, "check", "check a config and show its memory map", _check)
     )
@@ -43,7 +43,8 @@ def _opening_comment(config: str) -> str:
 
 
 def _describe(options: argparse.Namespace) -> Outcome:
-    declared = _core.describe(os.fsencode(options.type))
+    is_probe = options.type == "probe"
+    declared = _reference.probe() if is_probe else _core.describe(os.fsencode(options.type))
 
     def show() -> None:
         print(f"{declared['name']}: {declared['help']}")

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from tandem._cli.tables import print_table
+from tandem._units import with_unit
 
 MOST_ROWS = 20
 
@@ -14,10 +15,17 @@ def print_profile(result: dict[str, Any]) -> None:
         by_core.setdefault(name.rpartition(":")[0], []).append((name, function))
     headers = ["function", "own share", "own cycles", "total cycles", "calls", "stack bytes"]
     counts = ["own_cycles", "total_cycles", "calls", "stack_bytes"]
+    energies = ["energy_j", "total_energy_j"] if "energy_j" in result else []
+    headers += ["own energy", "total energy"] if energies else []
     for functions in by_core.values():
         cycles = sum(function["own_cycles"] for _, function in functions) or 1
         rows = [
-            (name, f"{each['own_cycles'] / cycles:.1%}", *(f"{each[key]:,}" for key in counts))
+            (
+                name,
+                f"{each['own_cycles'] / cycles:.1%}",
+                *(f"{each[key]:,}" for key in counts),
+                *(with_unit(each[key], "J") for key in energies),
+            )
             for name, each in functions[:MOST_ROWS]
         ]
         print_table(headers, rows, numbers=headers[1:])

@@ -12,15 +12,17 @@ from tandem._cli.baseline import percentage, read_baseline
 from tandem._cli.command import (
     Commands,
     Outcome,
+    OutputFile,
     add_command,
     add_config_options,
     open_simulation,
     output_files,
 )
+from tandem._cli.energy import energy_and_power, print_energy
 from tandem._cli.profile import callgrind, print_profile
 from tandem._cli.tables import duration, print_table
 from tandem._error import Error
-from tandem._simulation import Override, Simulation
+from tandem._simulation import Option, Override, Simulation, energy_on
 from tandem._verdict import as_text, failures_in, positions, warnings_in
 
 
@@ -41,10 +43,22 @@ def declare(commands: Commands) -> None:
         "--callgrind", metavar="F", help="write that profile for KCachegrind or speedscope"
     )
     parser.add_argument(
+        "--energy",
+        action="store_true",
+        help="add up each component's, region's and function's energy",
+    )
+    parser.add_argument(
+        "--power",
+        metavar="F.npz",
+        help="write the currents and the core voltage; with --region, of its calls",
+    )
+    parser.add_argument(
         "--timeline", metavar="F.json", help="write who works and waits when, for Perfetto"
     )
     parser.add_argument(
-        "--report", metavar="F.html", help="write a page with the chip, its timeline and profile"
+        "--report",
+        metavar="F.html",
+        help="write a page with the chip, its timeline, power and profile",
     )
     parser.add_argument(
         "--baseline", metavar="OLD.json", help="fail on more cycles than in this earlier result"
@@ -63,8 +77,11 @@ def _run(options: argparse.Namespace) -> Outcome:
     baseline = None if options.baseline is None else read_baseline(options.baseline)
     simulation = _open(options)
     inputs = [*simulation.files_read, options.baseline]
-    with output_files(options, ["callgrind", "timeline", "report"], inputs) as files:
-        result = simulation.run()
+    with output_files(options, ["callgrind", "power", "timeline", "report"], inputs) as files:
+        if "power" in files:
+            result = _trace(simulation, options.region, files["power"])
+        else:
+            result = simulation.run()
         failures, warnings = failures_in(result), list(warnings_in(result))
         if baseline is not None:
             failures += baseline.regressions(result, options.tolerance or Fraction(0))
@@ -74,7 +91,7 @@ def _run(options: argparse.Namespace) -> Outcome:
         if "report" in files:
             from tandem._report import run_page  # Matplotlib takes longer than most runs.
 
-            page = run_page(simulation.description, result, timeline, failures, warnings)
+            page = run_page(simulation, result, timeline, failures, warnings)
             files["report"].write([page])
         if "timeline" in files:
             files["timeline"].write(chrome_trace(timeline))
@@ -86,7 +103,20 @@ def _run(options: argparse.Namespace) -> Outcome:
     spare_baseline = bool(failures) and _would_replace_baseline(options)
     if spare_baseline:
         failures.append(f"{options.json} is the baseline, so it is left as it was")
-    return Outcome(result, lambda: _show(result), failures, warnings, save=not spare_baseline)
+    return Outcome(
+        result,
+        lambda: _show(result, simulation.supply),
+        failures,
+        warnings,
+        save=not spare_baseline,
+    )
+
+
+def _trace(simulation: Simulation, regions: list[str], file: OutputFile) -> dict[str, Any]:
+    from tandem._power.recording import Run  # NumPy takes longer than most runs.
+
+    run = Run(simulation, regions=[Option(region, "--region") for region in regions])
+    return run.in_file(file.path, file.draft).result.to_dict()
 
 
 def _needs_timeline(options: argparse.Namespace) -> bool:
@@ -95,6 +125,8 @@ def _needs_timeline(options: argparse.Namespace) -> bool:
 
 def _open(options: argparse.Namespace) -> Simulation:
     def open_with(overrides: list[Override]) -> Simulation:
+        if options.energy or options.power is not None:
+            overrides = [*overrides, energy_on("--energy" if options.energy else "--power")]
         changed = argparse.Namespace(**{**vars(options), "set": overrides})
         return open_simulation(changed, options.region, timeline=_needs_timeline(options))
 
@@ -114,7 +146,7 @@ def _would_replace_baseline(options: argparse.Namespace) -> bool:
     return Path(options.json).resolve() == Path(options.baseline).resolve()
 
 
-def _show(result: dict[str, Any]) -> None:
+def _show(result: dict[str, Any], supply: str) -> None:
     if result["console"]:
         print(result["console"].removesuffix("\n"), end="\n\n")
     if result.get("console_truncated"):
@@ -125,6 +157,9 @@ def _show(result: dict[str, Any]) -> None:
         f"{ending} after {duration(result['time_s'])} at {clock}, "
         f"simulated in {duration(result['host']['seconds'])}"
     )
+    has_energy = "energy_j" in result
+    if has_energy and result["time_s"]:
+        print("energy {}, mean power {}".format(*energy_and_power(result, result["time_s"])))
     if result["stop"] == "halt":
         print(f"idle for ever {positions(result)}")
 
@@ -133,6 +168,7 @@ def _show(result: dict[str, Any]) -> None:
         [(name, as_text(value)) for name, value in result["outputs"].items()],
     )
     headers = ["region", "time", "cycles", "calls", "min cycles", "max cycles", "stack bytes"]
+    headers += ["energy", "mean power"] if has_energy else []
     counts = ["cycles", "count", "min_cycles", "max_cycles", "stack_bytes"]
     print_table(
         headers,
@@ -141,16 +177,20 @@ def _show(result: dict[str, Any]) -> None:
                 f"{name} (unfinished)" if region.get("unfinished") else name,
                 duration(region["time_s"]),
                 *(f"{region[count]:,}" for count in counts),
+                *(energy_and_power(region, region["time_s"]) if has_energy else ()),
             )
             for name, region in result["regions"].items()
         ],
         numbers=headers[1:],
     )
     print_profile(result)
-    print_table(["component", "work", "count"], _work(result), numbers=["count"])
+    print_table(["component", "work", "count"], _work(result, supply), numbers=["count"])
+    if has_energy:
+        print_energy(result, supply)
 
 
-def _work(result: dict[str, Any]) -> Iterator[tuple[str, str, str]]:
+def _work(result: dict[str, Any], supply: str) -> Iterator[tuple[str, str, str]]:
     for name, counts in result["components"].items():
-        for index, (counter, count) in enumerate(counts.items()):
+        work = [each for each in counts.items() if name != supply and each[0] != "energy_j"]
+        for index, (counter, count) in enumerate(work):
             yield name if index == 0 else "", counter.replace("_", " "), f"{count:,}"

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from tandem._cli.command import Commands, Outcome, add_command, add_config_options, output_files
 from tandem._error import Error
 from tandem._files import refuse_to_overwrite
-from tandem._simulation import Option
+from tandem._simulation import Option, energy_on
 
 if TYPE_CHECKING:
     from tandem._sweep.engine import Sweep
@@ -26,6 +26,9 @@ def declare(commands: Commands) -> None:
     add_list("--region", "FUNCTION", "measure a function, or a span that the firmware marks")
     add_list("--where", "CONDITION", "keep the rows that meet it: 'regions.sign.time_s<50ms'")
     add_list("--minimize", "FIELD", "keep the best row; with several fields, the Pareto front")
+    parser.add_argument(
+        "--energy", action="store_true", help="add energy_j; naming such a field does so too"
+    )
     parser.add_argument("--csv", metavar="F", help="also write CSV to F")
     parser.add_argument(
         "--report", metavar="F.html", help="write a page with the curves and the Pareto front"
@@ -85,14 +88,17 @@ def _prepare(options: argparse.Namespace) -> "Sweep":
     check_jobs(options.jobs, "--jobs")
     if options.cluster is not None and options.jobs is not None:
         raise Error("--jobs counts workers on this machine, and --cluster has its own; drop one")
+    axes = [read_axis(text) for text in options.vary]
+    selection = Selection(options.where, options.minimize, "--")
+    energy = options.energy or selection.needs_energy([axis.path for axis in axes])
     grid = Grid(
         options.config,
-        [read_axis(text) for text in options.vary],
-        options.set,
+        axes,
+        [*options.set, energy_on("--energy")] if energy else options.set,
         None if options.firmware is None else Option(options.firmware, "--firmware"),
         [Option(region, "--region") for region in options.region],
     )
-    return Sweep(grid, Selection(options.where, options.minimize, "--"), _say)
+    return Sweep(grid, selection, _say)
 
 
 def _say(message: str) -> None:

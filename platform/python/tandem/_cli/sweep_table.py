@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator, Sequence
 
-from tandem._cli.tables import duration, print_table
+from tandem._cli.tables import measure, print_table
 from tandem._sweep.rows import MISSING, Row, failure, field, flaw
 from tandem._sweep.selection import Selection
 
@@ -48,6 +48,9 @@ def _usual_fields(rows: Sequence[Row]) -> Iterator[str]:
         yield "area_ge"
     yield from (f"regions.{name}.time_s" for name in regions)
     yield "time_s"
+    if any("energy_j" in result for result in results):
+        yield from (f"regions.{name}.energy_j" for name in regions)
+        yield "energy_j"
     if not regions:
         yield "components.cpu.cycles"
 
@@ -57,7 +60,7 @@ def _cell(row: Row, path: str) -> str:
     if value is MISSING:
         return ""
     if path not in row["set"] and type(value) in (int, float):
-        return duration(value) if path.endswith("_s") else f"{value:,}"
+        return measure(path, value)
     return value if isinstance(value, str) and value.isprintable() else json.dumps(value)
 
 

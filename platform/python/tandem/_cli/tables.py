@@ -4,6 +4,8 @@ import io
 import sys
 from collections.abc import Iterable, Sequence
 
+from tandem._units import unit_of, with_unit
+
 
 def print_table(
     headers: Sequence[str], rows: Iterable[Sequence[object]], numbers: Sequence[str] = ()
@@ -34,6 +36,16 @@ def duration(seconds: float) -> str:
         if seconds >= scale:
             return f"{seconds / scale:.2f} {unit}"
     return f"{seconds / 1e-9:.0f} ns"
+
+
+def measure(field: str, value: float | None) -> str:
+    """A result's field, in the unit that its name ends in."""
+    if value is None:
+        return "none"
+    unit = unit_of(field)
+    if unit == "s":
+        return duration(value)
+    return with_unit(value, unit) if unit else f"{value:,}"
 
 
 def size(count: int) -> str:

@@ -1,1 +1,1 @@
-"""Power traces. Only `trace` and `brown_out` may be imported at start-up: the others need NumPy."""
+"""Power traces, and fits to measured ones. `trace`, `fit` and `brown_out` load without NumPy."""

@@ -13,11 +13,14 @@ MOST_REGIONS = 50
 def profile_section(chip: dict[str, Any], result: dict[str, Any]) -> Section:
     headers = ["region", "time", "cycles", "calls", "min cycles", "max cycles", "stack bytes"]
     counts = ["cycles", "count", "min_cycles", "max_cycles", "stack_bytes"]
+    energy = ["energy_j"] if "energy_j" in result else []
+    headers += ["energy"] if energy else []
     regions = [
         (
             f"{name} (unfinished)" if region.get("unfinished") else name,
             quantity(region["time_s"], "s"),
             *(f"{region[count]:,}" for count in counts),
+            *(quantity(region[key], "J") for key in energy),
         )
         for name, region in result["regions"].items()
     ]
@@ -30,7 +33,8 @@ def profile_section(chip: dict[str, Any], result: dict[str, Any]) -> Section:
         prefix, _, rest = name.partition(":")
         core, name = (prefix, rest) if rest and prefix in chip["cores"] else ("cpu", name)
         by_core.setdefault(core, []).append((name, function))
-    headers = ["function", "own share", "own cycles", "total cycles", "calls", "source"]
+    headers = ["function", "own share", "own cycles", "total cycles", "calls"]
+    headers += ["own energy", "source"] if energy else ["source"]
     for core, functions in by_core.items():
         cycles = sum(function["own_cycles"] for _, function in functions) or 1
         rows = [
@@ -38,6 +42,7 @@ def profile_section(chip: dict[str, Any], result: dict[str, Any]) -> Section:
                 shortened(name, 80),
                 each["own_cycles"] / cycles,
                 *(f"{each[key]:,}" for key in ("own_cycles", "total_cycles", "calls")),
+                *(quantity(each[key], "J") for key in energy),
                 f"{PurePath(each['file']).name}:{each['line']}" if each["file"] else "",
             )
             for name, each in functions[:MOST_FUNCTIONS]
@@ -46,7 +51,7 @@ def profile_section(chip: dict[str, Any], result: dict[str, Any]) -> Section:
         if rest_of := functions[MOST_FUNCTIONS:]:
             share = sum(function["own_cycles"] for _, function in rest_of) / cycles
             caption += f" Not listed: {counted(len(rest_of), 'function')}, with {share:.1%}."
-        parts.append(figure(table(headers, rows, numbers=headers[2:5]), caption, title=core))
+        parts.append(figure(table(headers, rows, numbers=headers[2:-1]), caption, title=core))
     if not by_core:
         why = "There is no profile: it was turned off, or the firmware has no symbols."
         parts.append(paragraph(why, "note"))

@@ -6,27 +6,30 @@ from typing import Any
 
 from tandem._report.chip import chip_sections, settings_section
 from tandem._report.page import Section, Tile, page, paragraph, table, tiles
+from tandem._report.power import power_section
 from tandem._report.profile import profile_section
 from tandem._report.text import counted, firmware_name, measure, quantity, shortened, written
 from tandem._report.timeline import timeline_section
 from tandem._report.waiting import COUNTERS, WAITS, waiting_section
+from tandem._simulation import Simulation
 
 MOST_OUTPUTS = 50
 LONGEST_TEXT = 4000
 
 
 def run_page(
-    chip: dict[str, Any],
+    simulation: Simulation,
     result: dict[str, Any],
     timeline: dict[str, Any] | None,
     failures: Sequence[str] = (),
     warnings: Sequence[str] = (),
 ) -> str:
-    """`chip` is a Simulation's description. `failures` and `warnings` are the command's."""
+    """`simulation` gave the result. `failures` and `warnings` are the command's."""
+    chip = simulation.description
     problems = islice((*failures, *warnings), MOST_OUTPUTS)
     lead = [paragraph(shortened(text, LONGEST_TEXT), "problem") for text in problems]
     sections = [
-        *design_sections(chip, result, timeline),
+        *design_sections(simulation, result, timeline),
         _output_section(result),
         settings_section(result["config"], result["firmware_sha256"]),
     ]
@@ -39,12 +42,14 @@ def run_page(
 
 
 def design_sections(
-    chip: dict[str, Any], result: dict[str, Any], timeline: dict[str, Any] | None
+    simulation: Simulation, result: dict[str, Any], timeline: dict[str, Any] | None
 ) -> list[Section]:
+    chip = simulation.description
     return [
         *chip_sections(chip),
         waiting_section(chip, result, timeline),
         timeline_section(result, timeline),
+        power_section(simulation, result),
         profile_section(chip, result),
     ]
 
@@ -66,6 +71,9 @@ def _tiles(chip: dict[str, Any], result: dict[str, Any]) -> Iterator[Tile]:
     ending = f"exit {result['exit_code']}" if result["stop"] == "exit" else result["stop"]
     clock = quantity(chip["cores"]["cpu"]["clock_hz"], "Hz")
     yield Tile("whole run", quantity(result["time_s"], "s"), f"at {clock}, {ending}")
+    if "energy_j" in result and result["time_s"]:
+        power = quantity(result["energy_j"] / result["time_s"], "W")
+        yield Tile("energy", quantity(result["energy_j"], "J"), f"{power} on average")
     if result["area_ge"]:
         yield Tile("accelerators' area", measure("area_ge", result["area_ge"]), "gate equivalents")
     for name in chip["cores"]:

@@ -8,7 +8,8 @@ from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
 from tandem._report import plot
 from tandem._report.rows import Limit
-from tandem._report.text import scale_for, unit_of
+from tandem._report.text import scale_for
+from tandem._units import unit_of
 
 WIDEST_LINEAR = 30  # The largest value over the smallest.
 MOST_SHAPES = 600  # More points than these are drawn as pixels.

@@ -52,7 +52,10 @@ def sweep_page(
 
 
 def _fields(rows: Rows, minimize: Sequence[str], limits: Sequence[Limit]) -> list[str]:
-    """What was asked about, and then area and time, which always matter, up to a pair."""
+    """What was asked about, and then area and time, which always matter, up to a pair.
+
+    Energy follows if all rows have it.
+    """
     fields = [*minimize, *(limit.field for limit in limits)]
     fields = [field for field in dict.fromkeys(fields) if rows.column(field)]
     if len(fields) < 2 and rows.sound:
@@ -61,6 +64,10 @@ def _fields(rows: Rows, minimize: Sequence[str], limits: Sequence[Limit]) -> lis
             fields.append("time_s" if region is None else f"regions.{region}.time_s")
         if "area_ge" not in fields and len(set(rows.column("area_ge").values())) > 1:
             fields.append("area_ge")
+    if not any(field.endswith("energy_j") for field in fields) and rows.sound:
+        first = fields[0].removesuffix("time_s") if fields[0].endswith(".time_s") else ""
+        if len(rows.column(f"{first}energy_j")) == len(rows.sound):
+            fields.append(f"{first}energy_j")
     return fields[:MOST_FIELDS]
 
 
@@ -179,8 +186,8 @@ def _design(rows: Rows, index: int, chip: dict[str, Any]) -> list[Section]:
 
 def _run_again(
     result: dict[str, Any],
-) -> tuple[dict[str, Any], dict[str, Any], dict[str, Any]] | None:
-    """The description, result and timeline, unless the files have gone or changed since."""
+) -> tuple[Simulation, dict[str, Any], dict[str, Any]] | None:
+    """The simulation, result and timeline, unless the files have gone or changed since."""
     with TemporaryDirectory() as folder:
         config = Path(folder, "design.json")
         config.write_text(json.dumps(result["config"]))
@@ -192,6 +199,6 @@ def _run_again(
             except Error:
                 continue
             if all(again[key] == result[key] for key in ("firmware_sha256", "components")):
-                return simulation.description, again, simulation.timeline()
+                return simulation, again, simulation.timeline()
             break
     return None

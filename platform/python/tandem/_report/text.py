@@ -6,8 +6,9 @@ import re
 from pathlib import PurePath
 from typing import Any
 
+from tandem._units import unit_of
+
 _PREFIXES = {-4: "p", -3: "n", -2: "µ", -1: "m", 0: "", 1: "k", 2: "M", 3: "G"}
-_UNITS = {"_s": "s", "_hz": "Hz", "_j": "J"}
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -43,11 +44,6 @@ def scale_for(value: float, unit: str) -> tuple[float, str]:
 def quantity(value: float, unit: str) -> str:
     scale, name = scale_for(value, unit)
     return f"{value / scale:g} {name}" if unit == "Hz" else f"{value / scale:,.2f} {name}"
-
-
-def unit_of(field: str) -> str:
-    """A result's fields end in their unit."""
-    return next((unit for ending, unit in _UNITS.items() if field.endswith(ending)), "")
 
 
 def measure(field: str, value: float | None) -> str:

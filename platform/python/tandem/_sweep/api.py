@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 
 from tandem._error import Error
-from tandem._simulation import Option, Override
+from tandem._simulation import Option, Override, energy_on
 from tandem._values import members, texts, to_json
 
 if TYPE_CHECKING:
@@ -22,6 +22,7 @@ def sweep(
     firmware: str | os.PathLike[str] | None = None,
     set: Mapping[str, object] | None = None,
     regions: str | Iterable[str] = (),
+    energy: bool = False,
     where: str | Iterable[str] = (),
     minimize: str | Iterable[str] = (),
     jobs: int | None = None,
@@ -35,6 +36,7 @@ def sweep(
         firmware: An image to run in place of the config's.
         set: Values by path that hold for all rows.
         regions: Functions to measure, besides the config's.
+        energy: Adds ``energy_j``. It is on anyway if ``where`` or ``minimize`` names such a field.
         where: Conditions that a row must meet: ``"regions.sign.time_s<50ms"``.
         minimize: One field for the best row, or several for the Pareto front.
         jobs: How many worker processes to start; by default, one for each core.
@@ -63,20 +65,24 @@ def sweep(
     if executor is not None and (isinstance(executor, type) or not hasattr(executor, "submit")):
         raise Error(f"executor: {executor!r} will not do; give an instance of an Executor")
     workers.check_jobs(jobs, "jobs")
+    axes = [
+        make_axis(path, _values(values, f"vary {path}"), f"vary {path}")
+        for path, values in members(vary, "vary")
+    ]
+    overrides = [
+        Override(path, to_json(value, f"set {path}"), f"set {path}")
+        for path, value in members(set, "set")
+    ]
+    selection = Selection(texts(where, "where"), texts(minimize, "minimize"))
+    if energy or selection.needs_energy([axis.path for axis in axes]):
+        overrides.append(energy_on("energy"))
     grid = Grid(
         config,
-        [
-            make_axis(path, _values(values, f"vary {path}"), f"vary {path}")
-            for path, values in members(vary, "vary")
-        ],
-        [
-            Override(path, to_json(value, f"set {path}"), f"set {path}")
-            for path, value in members(set, "set")
-        ],
+        axes,
+        overrides,
         None if firmware is None else Option(os.fspath(firmware), "firmware"),
         [Option(name, "regions") for name in texts(regions, "regions")],
     )
-    selection = Selection(texts(where, "where"), texts(minimize, "minimize"))
     running = Sweep(grid, selection, _say)
     rows = running.run(
         workers.local(jobs) if executor is None else workers.borrowed(executor, jobs)

@@ -13,16 +13,23 @@ def _prefixed(base: str, **powers: int) -> dict[str, Fraction]:
 _SMALL = {"p": -12, "n": -9, "u": -6, "µ": -6, "m": -3}
 UNITS = {
     "time": _prefixed("s", **_SMALL),
-    "energy": _prefixed("J", **_SMALL),
+    "energy": _prefixed("J", f=-15, **_SMALL),
+    "power": _prefixed("W", **_SMALL),
+    "voltage": _prefixed("V", **_SMALL),
+    "current": _prefixed("A", **_SMALL),
+    "capacitance": _prefixed("F", **_SMALL),
+    "resistance": _prefixed("ohm", m=-3, k=3, M=6) | _prefixed("Ω", m=-3, k=3, M=6),
     "frequency": _prefixed("Hz", k=3, M=6, G=9),
     "area": _prefixed("GE", k=3, M=6),
     "size": {unit: Fraction(1024**n) for n, unit in enumerate(["B", "KiB", "MiB", "GiB"])},
 }
 _BY_SPELLING = {
-    unit.casefold(): (unit, kind, scale)
+    spell(unit): (unit, kind, scale)
+    for spell in (str.casefold, str)  # The exact one wins, which tells mohm from Mohm.
     for kind, units in UNITS.items()
     for unit, scale in units.items()
 }
+_MISLEADING = ("Ms", "MJ", "MW", "MV", "MA", "MF", "mHz", "mGE", "a", "f")  # 1a and 2f are hex.
 _HEX = re.compile(r"0x[0-9a-f]+(_[0-9a-f]+)*", re.IGNORECASE)
 _DECIMAL = re.compile(
     r"([-+]?(?:\d[\d_]{0,200}\.?\d{0,200}|\.\d{1,200})(?:[eE][-+]?\d\d?)?)\s*(\w*)"
@@ -30,7 +37,7 @@ _DECIMAL = re.compile(
 
 
 class Quantity(NamedTuple):
-    amount: Fraction  # In seconds, joules, hertz, gate equivalents or bytes.
+    amount: Fraction  # In an SI unit, gate equivalents or bytes.
     kind: str | None = None
     unit: str = ""
     scale: Fraction = Fraction(1)
@@ -53,9 +60,9 @@ def read_quantity(text: str) -> Quantity | None:
         return Quantity(amount)
     if spelling.casefold() not in _BY_SPELLING:
         return None
-    unit, kind, scale = _BY_SPELLING[spelling.casefold()]
+    unit, kind, scale = _BY_SPELLING.get(spelling) or _BY_SPELLING[spelling.casefold()]
     other_meaning = (kind == "size" and spelling[-1] == "b" and not spelling.islower()) or (
-        spelling in ("Ms", "MJ", "mHz", "mGE")
+        spelling in _MISLEADING
     )
     return None if other_meaning else Quantity(amount * scale, kind, unit, scale)
 

@@ -28,6 +28,10 @@ _KIND_BY_ENDING = {
     "_s": "time",
     ".seconds": "time",
     "_j": "energy",
+    "_v": "voltage",
+    "_a": "current",
+    "_f": "capacitance",
+    "_w": "power",
     "_ge": "area",
     "_bytes": "size",
     ".size": "size",
@@ -111,6 +115,14 @@ class Selection:
     @property
     def fields(self) -> list[str]:
         return list(self._sources)
+
+    def needs_energy(self, varied: Sequence[str]) -> bool:
+        """Some supplies turn it on by themselves, and the other rows must be comparable."""
+        return any(path.removeprefix("components.") == "supply.type" for path in varied) or any(
+            path.rpartition(".")[2] in ("energy_j", "total_energy_j")
+            or (path.startswith("components.supply.") and path not in varied)
+            for path in self.fields
+        )
 
     def check(self, rows: Iterable[Row], skip: tuple[str, ...] = ()) -> None:
         """Refuses a field that none of the rows has. It takes no more rows than it needs."""
