@@ -33,10 +33,11 @@ def test_the_readmes_search_finds_the_documented_split():
 
 def test_the_python_examples(capsys):
     names = {}
-    for index in range(4):
+    for index in range(6):
         exec(example("docs/python.md", "python", index), names)
     assert re.match(r"0\.\d+ 0x[0-9a-f]{42}\nb'sample' 0x", capsys.readouterr().out)
     assert names["steps"] == [65]
+    assert names["fit"].values["cpu.power.clock"] == pytest.approx(3e-9, rel=0.01)
 
 
 @pytest.mark.parametrize(("index", "printed"), [(0, "5 ticks\n"), (1, "0xc1\n")])

@@ -99,10 +99,6 @@ class Simulation:
         components: dict[str, Any] = self.description["config"]["components"]
         return next(name for name, each in components.items() if each["type"].startswith("supply."))
 
-    def without_brown_out(self) -> list[Override]:
-        can = "brown_out" in self.description["config"]["components"][self.supply]
-        return [Override(f"{self.supply}.brown_out", "0 V", "brown_out")] if can else []
-
     @property
     def sample_rate(self) -> float:
         rate: float = self.description["power"]["sample_rate_hz"]
@@ -125,9 +121,12 @@ class Simulation:
             self.native.pause_nowhere()
             self.native.reset(os.fsencode(inputs))
             result = self.resume(start)
-            if size_supply and brown_out.can_be_sized(result):
+            if size_supply and brown_out.is_cause_of(result):
+                ample = Override(
+                    f"{self.supply}.capacitance", brown_out.AMPLE_CAPACITANCE, "supply"
+                )
                 with suppress(Error):
-                    whole = self.varied(*self.without_brown_out()).run(inputs, size_supply=False)
+                    whole = self.varied(ample).run(inputs, size_supply=False)
                     brown_out.size_for(result["fault"], whole, self.supply)
             return result
 

@@ -4,24 +4,23 @@ from typing import Any
 
 from tandem._units import with_unit
 
-_UP_TO_THERE = "A capacitance of"
+# What a supply says it needs depends on its brown-out level, so the second run keeps that.
+AMPLE_CAPACITANCE = "1 F"
 
 
-def can_be_sized(result: dict[str, Any]) -> bool:
-    """Where no capacitance does for the beginning, none does for the whole."""
-    fault = result.get("fault", {})
-    return fault.get("cause") == "brown_out" and fault["capacitance_f"] is not None
+def is_cause_of(result: dict[str, Any]) -> bool:
+    return bool(result.get("fault", {}).get("cause") == "brown_out")
 
 
 def size_for(fault: dict[str, Any], whole: dict[str, Any], supply: str) -> None:
-    """Amends `fault` from the result of the same run without a brown-out."""
+    """Amends `fault` from the result of the same run with ample capacitance, if that has ended."""
     if whole["stop"] not in ("exit", "halt"):
         return
     farads = whole["components"][supply].get("needed_capacitance_f")
-    if farads is not None and farads >= fault["capacitance_f"]:
-        enough = with_unit(farads, "F", up=True)
-        fault["capacitance_f"] = farads
-        fault["message"] = (
-            f"{fault['message'].partition(_UP_TO_THERE)[0]}"
-            f"A capacitance of {enough} would have done for the whole run"
-        )
+    if farads is None:
+        advice = "No capacitance would have done; lower the resistance, or raise the voltage"
+    else:
+        enough = with_unit(farads, "F", 3, up=True)
+        advice = f"A capacitance of {enough} would have done for the whole run"
+    fault["capacitance_f"] = farads
+    fault["message"] = f"{fault['message'].rpartition('. ')[0]}. {advice}"

@@ -35,16 +35,18 @@ class Response:
         self._inputs = inputs_to_json(measurement.inputs)
         self._regions = [] if region is None else [Option(region, f"{source}: region")]
         self._original = platform._simulation
-        probe = self._original.description["config"].get("probe", {})
+        config, supply = self._original.description["config"], self._original.supply
+        probe = config.get("probe", {})
         self._ideal = [
             energy_on(source),
-            *self._original.without_brown_out(),
             *(
                 Override(f"probe.{key}", "null", source)
                 for key in probe
                 if key not in _LINEAR_PROBE
             ),
         ]
+        if "brown_out" in config["components"][supply]:
+            self._ideal.append(Override(f"{supply}.brown_out", "0 V", source))
         self.known: list[str] = list(self._model({}).description["power"]["coefficients"])
 
     def to(self, paths: Sequence[str]) -> tuple[list[Numbers], Numbers]:
