@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "models/base/activity.hpp"
 #include "models/base/component_type.hpp"
 
 namespace tandem {
@@ -20,6 +21,7 @@ const Declaration<FunctionAccelerator> kFunctionAccelerator({
         "the result, in no time, and the core is charged what is stated here.",
     .ports = {{"socket", PortKind::kFunction, "Takes the transfers. It has no address."}},
     .counters = {kCalls, kBusyCycles, kArea},
+    .power = unit_power({}),
 });
 
 }  // namespace
@@ -50,6 +52,10 @@ sc_time FunctionAccelerator::work(const sc_time& start) {
   ++calls_;
   const std::uint64_t first = clock().cycles_covering(start);
   environment().note(settings_.replaces, first, first + settings_.cycles);
+  if (Activity* activity = environment().activity) {
+    activity->set_doing(first, Activity::Doing::kWorking);
+    activity->set_doing(first + settings_.cycles, Activity::Doing::kIdle);
+  }
   return clock().duration(settings_.cycles);
 }
 

@@ -1,77 +1,208 @@
 #include "models/crypto/okada/multiplier.hpp"
 
+#include <algorithm>
+
+#include "models/crypto/okada/tracer.hpp"
+
 namespace tandem::okada {
+namespace {
 
 using math::Polynomial;
+using math::words_of;
+using math::WordsOf;
 
-void Multiplier::start(const math::BinaryField& field, const Polynomial& a, const Polynomial& b) {
-  degree_ = field.degree();
-  alignment_ = blocks(degree_) * w1_ - degree_;
-  a_ = in_blocks(a);
-  f_ = in_blocks(field.low_terms());
-  r_ = in_blocks({});
-  b_ = b;
-  digit_ = digits(degree_);
-  load_digit();
+template <class Bits>
+Bits low_ones(unsigned count) {
+  WordsOf<Bits> words{};
+  for (unsigned i = 0; 64 * i < count; ++i)
+    words[i] = ~std::uint64_t{0} >> (64 - std::min(count - 64 * i, 64U));
+  return std::bit_cast<Bits>(words);
 }
 
-void Multiplier::load_digit() {
-  block_ = blocks(degree_);
-  uc_.reset();
-  bi_.reset();
-  const unsigned low = (digit_ - 1) * w2_;
-  for (unsigned bit = 0; bit < w2_ && low + bit < degree_; ++bit) bi_[bit] = b_.bit(low + bit);
+/// As many of the terms from x^low up as fit.
+template <class Bits>
+Bits terms_from(const Polynomial& value, unsigned low) {
+  const auto word = [&value](unsigned i) { return i < Polynomial::kWords ? value.words[i] : 0; };
+  WordsOf<Bits> words{};
+  for (unsigned i = 0; i < words.size(); ++i)
+    words[i] = word(low / 64 + i) >> low % 64 | word(low / 64 + i + 1) << 1 << (63 - low % 64);
+  return std::bit_cast<Bits>(words);
 }
 
-void Multiplier::step() {
-  const unsigned i = --block_;
-  const bool top = i + 1 == r_.size();
-  Bits t = r_[i] << w2_ ^ uc_ << w1_ ^ times_digit(a_[i], bi_);
-  if (top) e_ = quotient_digit(t);
-  t ^= times_digit(f_[i], e_);
-
-  // The top w2 bits complete the block above; above the top block, E x^m cancels them.
-  const Bits overflow = t >> w1_;
-  if (!top) r_[i + 1] |= overflow;
-  t ^= overflow << w1_;
-  // The low w2 bits wait in UC for what the next block adds to them.
-  r_[i] = i == 0 ? t : t >> w2_ << w2_;
-  uc_ = t ^ r_[i];
-
-  if (i == 0 && --digit_ > 0) load_digit();
-}
-
-Multiplier::Bits Multiplier::quotient_digit(Bits top) const {
-  Bits quotient;
-  for (unsigned bit = w2_; bit-- > 0;) {
-    if (!top[w1_ + bit]) continue;
-    quotient.set(bit);
-    top ^= f_.back() << bit;
+template <class Bits>
+void add_terms(Polynomial& value, unsigned low, const Bits& terms) {
+  unsigned to = low / 64;
+  for (const std::uint64_t word : words_of(terms)) {
+    if (to < Polynomial::kWords) value.words[to] ^= word << low % 64;
+    if (++to < Polynomial::kWords) value.words[to] ^= word >> 1 >> (63 - low % 64);
   }
-  return quotient;
 }
 
-Multiplier::Bits Multiplier::times_digit(const Bits& block, const Bits& digit) const {
-  Bits sum;
-  for (unsigned bit = 0; bit < w2_; ++bit) {
-    if (digit[bit]) sum ^= block << bit;
+/// `value` if that bit of `digit` is set, and else zero. The host could not predict a branch.
+template <class Bits, class Digit>
+Bits gated(const Bits& value, const Digit& digit, unsigned bit) {
+  if constexpr (std::is_class_v<Digit>) {
+    return (digit.words[bit / 64] >> bit % 64 & 1) != 0 ? value : Bits{};
+  } else {
+    return value & static_cast<Bits>(static_cast<std::int64_t>(digit << (63 - bit)) >> 63);
   }
+}
+
+/// E, from the w2 bits that stand above x^m and the top w2 bits of F.
+template <class Digit>
+Digit quotient_digit(Digit excess, Digit f, unsigned w2) {
+  for (unsigned bit = w2; bit-- > 1;) {
+    f = f >> 1;
+    excess = excess ^ gated(f, excess, bit);
+  }
+  return excess;
+}
+
+template <class Bits, class Digit>
+Bits times_digit(const Bits& block, const Digit& digit, unsigned w2) {
+  Bits sum = gated(block, digit, w2 - 1);
+  for (unsigned bit = w2 - 1; bit-- > 0;) sum = sum << 1 ^ gated(block, digit, bit);
   return sum;
 }
 
-std::vector<Multiplier::Bits> Multiplier::in_blocks(const Polynomial& value) const {
-  std::vector<Bits> all(blocks(degree_));
-  for (unsigned bit = 0; bit < degree_; ++bit) {
-    all[(bit + alignment_) / w1_][(bit + alignment_) % w1_] = value.bit(bit);
+struct Unheard {
+  void overwrite(const auto& /*old*/, const auto& /*value*/) {}
+  void end_cycle() {}
+};
+
+template <bool kPlain>
+struct Heard {
+  Tracer& tracer;
+  std::uint64_t cycle;
+  Femtojoules energy = 0;
+
+  template <class Bits>
+  void overwrite(const Bits& old, const Bits& value) {
+    const auto before = words_of(old);
+    const auto after = words_of(value);
+    for (unsigned i = 0; i < after.size(); ++i)
+      energy += tracer.multiplier.overwrite<kPlain>(before[i], after[i]);
   }
-  return all;
+  void end_cycle() {
+    tracer.activity.add(cycle++, energy);
+    energy = 0;
+  }
+};
+
+}  // namespace
+
+Multiplier::Multiplier(unsigned w1, unsigned w2) : w1_(w1), w2_(w2) {
+  if (w1 + w2 > 256) {
+    datapath_.emplace<3>();
+  } else if (w1 + w2 > 128) {
+    datapath_.emplace<2>();
+  } else if (w1 + w2 > 64) {
+    datapath_.emplace<1>();
+  }
+}
+
+template <class Bits>
+void Multiplier::split(const Polynomial& value, std::vector<Bits>& all) const {
+  const Bits block = low_ones<Bits>(w1_);
+  all.resize(blocks(degree_));
+  all[0] = terms_from<Bits>(value, 0) << alignment_ & block;
+  for (unsigned i = 1; i < all.size(); ++i)
+    all[i] = terms_from<Bits>(value, i * w1_ - alignment_) & block;
+}
+
+void Multiplier::start(const math::BinaryField& field, const Polynomial& a, const Polynomial& b,
+                       Tracer* tracer, std::uint64_t cycle) {
+  degree_ = field.degree();
+  alignment_ = blocks(degree_) * w1_ - degree_;
+  b_ = b;
+  digit_ = digits(degree_);
+  block_ = blocks(degree_);
+  std::visit(
+      [&]<class Bits>(Datapath<Bits>& datapath) {
+        if (tracer != nullptr) {
+          Heard<false> heard{*tracer, cycle};
+          for (const Bits& each : datapath.r) heard.overwrite(each, Bits{});
+          heard.end_cycle();
+        }
+        split(a, datapath.a);
+        split(field.low_terms(), datapath.f);
+        datapath.r.assign(block_, Bits{});
+      },
+      datapath_);
+}
+
+template <class Bits, class Listener>
+[[gnu::flatten]] void Multiplier::take_steps(Datapath<Bits>& datapath, std::uint64_t count,
+                                             Listener listener) {
+  using Digit = typename Datapath<Bits>::Digit;
+  const unsigned w1 = w1_;
+  const unsigned w2 = w2_;
+  const auto top = static_cast<unsigned>(datapath.r.size() - 1);
+  const auto digit_mask = low_ones<Digit>(w2);
+  const Bits low = digit_mask;
+  const Bits high = low_ones<Bits>(w1) ^ low;
+  const auto top_of_f = static_cast<Digit>(datapath.f[top] >> (w1 - w2));
+  auto& [a, f, r, bi, e, uc] = datapath;
+
+  const auto set = [&listener](Digit& digit, const Digit& value) {
+    listener.overwrite(digit, value);
+    digit = value;
+  };
+  const auto set_part = [&listener](Bits& block, const Bits& part, const Bits& value) {
+    listener.overwrite(block & part, value & part);
+    block = block ^ ((block ^ value) & part);
+  };
+
+  for (; count != 0; --count) {
+    const unsigned i = --block_;
+    if (i == top) set(bi, terms_from<Digit>(b_, (digit_ - 1) * w2) & digit_mask);
+    Bits t = r[i] << w2 ^ times_digit(a[i], bi, w2);
+    if (i == top) set(e, quotient_digit(static_cast<Digit>(t >> w1), top_of_f, w2));
+    t = t ^ times_digit(f[i], e, w2);
+
+    // The top w2 bits complete the block above; above the top block, E x^m cancels them.
+    if (i != top) set_part(r[i + 1], low, t >> w1 ^ uc);
+    // The low w2 bits wait in UC for what the next block adds to them.
+    if (i != 0) {
+      set_part(r[i], high, t);
+      set(uc, static_cast<Digit>(t) & digit_mask);
+    } else {
+      set_part(r[0], high ^ low, t);
+      set(uc, Digit{});
+      --digit_;
+      block_ = top + 1;
+    }
+    listener.end_cycle();
+  }
+}
+
+std::uint64_t Multiplier::step(std::uint64_t most, Tracer* tracer, std::uint64_t cycle) {
+  const std::uint64_t left = busy() ? (digit_ - 1) * blocks(degree_) + block_ : 0;
+  const std::uint64_t count = std::min(most, left);
+  if (count == 0) return 0;
+  std::visit(
+      [&](auto& datapath) {
+        if (tracer == nullptr) {
+          take_steps(datapath, count, Unheard{});
+        } else if (tracer->multiplier.plain()) {
+          take_steps(datapath, count, Heard<true>{*tracer, cycle});
+        } else {
+          take_steps(datapath, count, Heard<false>{*tracer, cycle});
+        }
+      },
+      datapath_);
+  return count;
 }
 
 Polynomial Multiplier::product() const {
   Polynomial value;
-  for (unsigned bit = 0; bit < degree_; ++bit) {
-    if (r_[(bit + alignment_) / w1_][(bit + alignment_) % w1_]) value.flip(bit);
-  }
+  std::visit(
+      [&](const auto& datapath) {
+        add_terms(value, 0, datapath.r[0] >> alignment_);
+        for (unsigned i = 1; i < datapath.r.size(); ++i)
+          add_terms(value, i * w1_ - alignment_, datapath.r[i]);
+      },
+      datapath_);
   return value;
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <limits>
 
 #include "models/base/component_type.hpp"
 #include "models/base/error.hpp"
@@ -49,6 +50,7 @@ const Declaration<Okada> kOkada({
     .registers = {&kCommand, &kStatus, &kControl, &kDegree, &kLength, &kPolynomial, &kScalar,
                   &kOperands},
     .counters = {kBusyCycles, kCommands, kMultiplications, kSquarings, kAdditions, kArea},
+    .power = unit_power({kMultiplierSource, kOperandsSource, kScannedBitSource}),
 });
 
 }  // namespace
@@ -89,7 +91,8 @@ void Okada::Settings::declare(ParameterBinder& binder) {
       {.name = "arithmetic",
        .unit = Unit::kChoice,
        .help = "Whether the host computes products, or the datapath is stepped through them. "
-               "Results and cycles are the same; stepping is far slower.",
+               "Results and cycles are the same; stepping is slower. With power "
+               "modelled, it is always stepped.",
        .choices = {"host", "stepped"}});
   registers.declare(binder);
 }
@@ -98,7 +101,7 @@ Okada::Okada(const sc_core::sc_module_name& name, Environment environment, const
     : InterruptSource(name, std::move(environment), 0x1000, settings.registers),
       max_degree_(settings.max_degree),
       area_(area_of(settings)),
-      sequencer_(checked(settings).design) {
+      state_{.sequencer = Sequencer(checked(settings).design)} {
   if (settings.design.w2 > settings.design.w1) {
     throw ParameterError("w2",
                          fmt::format("w2 is {} and exceeds w1, which is {}; use a w2 of at most w1",
@@ -112,11 +115,15 @@ Okada::Okada(const sc_core::sc_module_name& name, Environment environment, const
       {.read = [this](std::uint32_t) { return state_.status | kBusy.of(state_.running ? 1 : 0); },
        .write = [this](const Write& write) { write_status(write); }});
   attach(kControl, stored_in(state_.control));
-  attach_guarded(kDegree, stored_in(state_.storage.degree));
-  attach_guarded(kLength, stored_in(state_.storage.length));
-  attach_element(kPolynomial, state_.storage.polynomial);
-  attach_element(kScalar, state_.storage.scalar);
+  attach_guarded(kDegree, stored_in(storage().degree));
+  attach_guarded(kLength, stored_in(storage().length));
+  attach_element(kPolynomial, storage().polynomial);
+  attach_element(kScalar, storage().scalar);
   attach_operands();
+  if (Activity* activity = this->environment().activity) {
+    tracer_.emplace(*activity, settings.design.w1, settings.design.w2, max_degree_);
+    activity->catch_up = [this](std::uint64_t cycle) { trace_to(cycle); };
+  }
 }
 
 void Okada::attach_guarded(const Register& declared, Behaviour behaviour) {
@@ -140,7 +147,7 @@ void Okada::attach_element(const Register& declared, math::Polynomial& element) 
 }
 
 void Okada::attach_operands() {
-  auto& operands = state_.storage.operands;
+  auto& operands = storage().operands;
   const auto read = [this, &operands](std::uint32_t index) {
     const std::uint32_t word = index % kOperandStride;
     return state_.running || word >= kElementWords ? 0
@@ -162,15 +169,14 @@ void Okada::write_command(const Write& write) {
       return;
     }
     state_.status &= ~(kDone.mask() | kInfinity.mask());
-    state_.running = Running{.start = state_.now, .work = perform(command)};
-    environment().note(name_of(kOperation.in(command)), state_.now, state_.running->finish());
+    start(command);
   }
   state_.command = command;
 }
 
 Mistake Okada::check(std::uint32_t command) const {
   const std::uint32_t operation = kOperation.in(command);
-  const Storage& storage = state_.storage;
+  const Storage& storage = state_.sequencer.storage;
   if (operation < kAdd || operation > kLadder) return kBadCommand;
   if (std::max({kTo.in(command), kA.in(command), kB.in(command)}) >= kOperandCount ||
       (operation == kInvert && kA.in(command) >= kFirstScratch)) {
@@ -181,23 +187,43 @@ Mistake Okada::check(std::uint32_t command) const {
   return kNoMistake;
 }
 
-Work Okada::perform(std::uint32_t command) {
+void Okada::start(std::uint32_t command) {
   const auto operand = [command](const Field& field) {
     return Operand{static_cast<std::uint8_t>(field.in(command))};
   };
+  const auto run = [this](const Program& program) { state_.sequencer.start(program, state_.now); };
   const auto single = [&](Opcode opcode) {
-    return sequencer_.run(
-        {{.opcode = opcode, .to = operand(kTo), .a = operand(kA), .b = operand(kB)}},
-        state_.storage);
+    run({{.opcode = opcode, .to = operand(kTo), .a = operand(kA), .b = operand(kB)}});
   };
   switch (kOperation.in(command)) {
-    case kAdd: return single(Opcode::kAdd);
-    case kMultiply: return single(Opcode::kMultiply);
-    case kSquare: return single(Opcode::kSquare);
-    case kInvert:
-      return sequencer_.run(inversion_program(operand(kTo), operand(kA)), state_.storage);
-    default: return sequencer_.run(ladder_program(), state_.storage);
+    case kAdd: single(Opcode::kAdd); break;
+    case kMultiply: single(Opcode::kMultiply); break;
+    case kSquare: single(Opcode::kSquare); break;
+    case kInvert: run(inversion_program(operand(kTo), operand(kA))); break;
+    default: run(ladder_program()); break;
   }
+  state_.running = Running{.start = state_.now, .work = foresee()};
+  const std::uint64_t finish = state_.running->finish();
+  environment().note(name_of(kOperation.in(command)), state_.now, finish);
+  if (tracer_) {
+    tracer_->activity.set_doing(state_.now, Activity::Doing::kWorking);
+    tracer_->activity.set_doing(finish, Activity::Doing::kIdle);
+  }
+}
+
+Work Okada::foresee() {
+  const auto to_its_end = [](Sequencer& sequencer) {
+    sequencer.run_to(std::numeric_limits<std::uint64_t>::max());  // Every command ends.
+    return sequencer.work();
+  };
+  // The operands are hidden while it is busy, so only a tracer could tell that it has run ahead.
+  if (!tracer_) return to_its_end(state_.sequencer);
+  Sequencer copy = state_.sequencer;
+  return to_its_end(copy);
+}
+
+void Okada::trace_to(std::uint64_t cycle) {
+  if (tracer_) state_.sequencer.run_to(cycle, &*tracer_);
 }
 
 void Okada::write_status(const Write& write) {
@@ -212,6 +238,7 @@ void Okada::report(Mistake mistake) {
 void Okada::advance_to(std::uint64_t cycle) {
   state_.now = std::max(state_.now, cycle);
   if (!state_.running || state_.now < state_.running->finish()) return;
+  trace_to(state_.now);
   const Work& work = state_.running->work;
   state_.status |= kDone.mask() | kInfinity.of(work.infinity ? 1 : 0);
   ++state_.commands;

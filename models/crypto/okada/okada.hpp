@@ -6,11 +6,13 @@
 #include "models/base/interrupt_source.hpp"
 #include "models/crypto/okada/registers.hpp"
 #include "models/crypto/okada/sequencer.hpp"
+#include "models/crypto/okada/tracer.hpp"
 
 namespace tandem {
 
 /// A GF(2^m) coprocessor on the bus. A command is worked out when it starts, and the model then
-/// only waits for the cycle at which the hardware would finish.
+/// only waits for the cycle at which the hardware would finish. If power is modelled, a copy
+/// of the sequencer works it out, and the sequencer itself is stepped as time passes.
 class Okada : public InterruptSource {
  public:
   struct Settings {
@@ -35,14 +37,14 @@ class Okada : public InterruptSource {
   };
 
   struct State {
+    okada::Sequencer sequencer;
     std::uint64_t now = 0;
     std::uint32_t command = 0;
     std::uint32_t status = 0;  ///< All but BUSY.
     std::uint32_t control = 0;
-    okada::Storage storage;
-    std::optional<Running> running;
+    std::optional<Running> running{};
     std::uint64_t commands = 0;
-    okada::Work total;
+    okada::Work total{};
   };
 
   void load(const std::any& state) override;
@@ -58,13 +60,17 @@ class Okada : public InterruptSource {
   void write_command(const Write& write);
   void write_status(const Write& write);
   okada::Mistake check(std::uint32_t command) const;
-  okada::Work perform(std::uint32_t command);
+  void start(std::uint32_t command);
+  /// All that the program which has just been started will do.
+  okada::Work foresee();
+  void trace_to(std::uint64_t cycle);
   void report(okada::Mistake mistake);
+  okada::Storage& storage() { return state_.sequencer.storage; }
 
   std::uint32_t max_degree_;
   std::uint64_t area_;
-  okada::Sequencer sequencer_;
   State state_;
+  std::optional<okada::Tracer> tracer_;
 };
 
 }  // namespace tandem

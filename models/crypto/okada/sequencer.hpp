@@ -39,12 +39,23 @@ struct Work {
   bool infinity = false;
 };
 
-/// Runs programs on the datapath and counts their cycles, instruction by instruction.
+/// Runs programs on the datapath. It is a value: it can be paused, and a copy can run on by itself.
 class Sequencer {
  public:
   explicit Sequencer(const Design& design) : design_(design), multiplier_(design.w1, design.w2) {}
 
-  Work run(const Program& program, Storage& storage);
+  Storage storage;
+
+  void start(const Program& program, std::uint64_t cycle);
+  /// Runs the instructions that begin before `cycle`, but a stepped multiplication only so far.
+  /// With a `tracer`, every multiplication is stepped.
+  void run_to(std::uint64_t cycle, Tracer* tracer = nullptr);
+
+  bool running() const { return control_.next < program_.size(); }
+  /// Where that which has run ends.
+  std::uint64_t cycle() const { return start_ + work_.cycles; }
+  /// Of the latest program, so far.
+  const Work& work() const { return work_; }
 
  private:
   /// The registers of the sequencer itself.
@@ -56,14 +67,25 @@ class Sequencer {
     std::uint64_t counter = 0;
   };
 
-  void select_field(const Storage& storage);
-  void compute(const Microinstruction& instruction, bool bit, Storage& storage, Work& work);
-  static void steer(const Microinstruction& instruction, const Storage& storage, Control& control);
-  math::Polynomial multiply(const math::Polynomial& a, const math::Polynomial& b, Work& work);
+  void select_field();
+  math::Polynomial& operand(Operand named);
+  void compute(const Microinstruction& instruction, Tracer* tracer);
+  void latch(Opcode opcode, const math::Polynomial& a, const math::Polynomial& b, Tracer& tracer);
+  void multiply(Operand to, const math::Polynomial& a, const math::Polynomial& b, Tracer* tracer);
+  void step_multiplier(Operand to, std::uint64_t most, Tracer* tracer);
+  /// Ends an instruction after `cycles` more. The result is written in its last.
+  void finish(Operand to, const math::Polynomial& result, std::uint64_t cycles, Tracer* tracer);
+  void steer(const Microinstruction& instruction, Tracer* tracer);
 
   Design design_;
   Multiplier multiplier_;
   math::BinaryField field_{1, {}};  // Kept between programs only because it takes time to make.
+  /// Only a tracer looks at them.
+  std::array<math::Polynomial, 2> latches_{};
+  Program program_;
+  Control control_;
+  std::uint64_t start_ = 0;
+  Work work_;
 };
 
 }  // namespace tandem::okada

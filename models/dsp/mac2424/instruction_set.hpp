@@ -84,6 +84,10 @@ constexpr bool multiplies(Opcode opcode) {
   return opcode >= Opcode::kMul && opcode <= Opcode::kMsu;
 }
 
+constexpr bool takes_whole_accumulators(Opcode opcode) {
+  return (opcode >= Opcode::kLoad && opcode <= Opcode::kCompare) || opcode == Opcode::kDivide;
+}
+
 constexpr std::uint32_t move_instruction(std::uint32_t t, std::uint32_t s) {
   return static_cast<std::uint32_t>(Opcode::kMove) | t << kTShift | s << kSShift;
 }

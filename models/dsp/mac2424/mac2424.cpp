@@ -51,6 +51,7 @@ const Declaration<Mac2424> kMac2424({
                   &kFailedInstruction, &kFailedAddress, &kPlaces},
     .instructions = &instruction_set(),
     .counters = {kBusyCycles, kInstructions, kIssued, kArea},
+    .power = Tracer::power(),
 });
 
 }  // namespace
@@ -73,6 +74,11 @@ Mac2424::Mac2424(const sc_core::sc_module_name& name, Environment environment,
       state_{.sequencer = {checked(settings).program_words, settings.data_words}} {
   decoded_.fill(decode(0));
   attach_registers();
+  if (Activity* activity = this->environment().activity) {
+    tracer_.emplace(*activity);
+    // A cycle that has only begun may yet see an ABORT.
+    activity->catch_up = [this](std::uint64_t end) { advance_to(std::min(end, clock().cycle())); };
+  }
 }
 
 void Mac2424::attach_registers() {
@@ -154,9 +160,12 @@ std::uint32_t Mac2424::obey(Order order, std::uint32_t operand) {
   if (!state_.started) {
     Operation& operation = cached(order.word);
     if (operation.word != order.word) operation = decode(order.word);
-    if (order.verb == Verb::kPut) data() = operand;
+    if (order.verb == Verb::kPut) {
+      if (tracer_) tracer_->put(state_.now, data(), operand);
+      data() = operand;
+    }
     ++state_.issued;
-    refusal = issue(operation);
+    refusal = tracer_ ? issue_traced(operation, *tracer_) : issue(operation);
   }
   if (refusal == Refusal::kNone) return data();
   report({.refusal = refusal, .word = order.word});
@@ -170,6 +179,16 @@ Refusal Mac2424::issue(const Operation& operation) {
   if (refusal != Refusal::kNone) return refusal;
   state_.started = state_.now;
   state_.done = false;
+  return refusal;
+}
+
+Refusal Mac2424::issue_traced(const Operation& operation, Tracer& tracer) {
+  Datapath& datapath = state_.sequencer.datapath;
+  tracer.before(datapath, operation);
+  const Refusal refusal = issue(operation);
+  tracer.after(datapath, operation, state_.now, refusal != Refusal::kNone);
+  environment().activity->set_doing(state_.now, Activity::Doing::kWorking);
+  if (!state_.started) environment().activity->set_doing(state_.now + 1, Activity::Doing::kIdle);
   return refusal;
 }
 
@@ -206,7 +225,7 @@ class Mac2424::Run final : public Batch {
 
 std::unique_ptr<Coprocessor::Batch> Mac2424::prepare(Encoding encoding, const Host& host,
                                                      std::span<const std::uint32_t> instructions) {
-  if (host.clock().hertz() != clock().hertz()) return nullptr;
+  if (tracer_ || host.clock().hertz() != clock().hertz()) return nullptr;
   std::vector<Operation> operations;
   operations.reserve(instructions.size());
   for (const std::uint32_t instruction : instructions) {
@@ -221,7 +240,7 @@ Coprocessor::Reply Mac2424::execute(const Request& request) {
   if (order.verb == Verb::kNotOurs) return {.undefined = true};
   const Clock& host = request.host->clock();
   const bool in_step = host.hertz() == clock().hertz();
-  if (in_step) quick_encoding_ = request.encoding;
+  if (in_step && !tracer_) quick_encoding_ = request.encoding;
   const auto first_edge = [in_step](const Clock& of, std::uint64_t cycle, const Clock& in) {
     return in_step ? cycle : in.cycles_covering(of.duration(cycle));
   };
@@ -245,9 +264,10 @@ Coprocessor::Reply Mac2424::execute(const Request& request) {
 void Mac2424::run_program_to(std::uint64_t cycle) {
   Sequencer& sequencer = state_.sequencer;
   if (ahead_ && ahead_->cycle() <= cycle) {
-    if (ahead_->cycle() > sequencer.cycle()) sequencer = std::move(*ahead_);
+    if (!tracer_ && ahead_->cycle() > sequencer.cycle()) sequencer = std::move(*ahead_);
     ahead_.reset();
   }
+  if (tracer_) return tracer_->run_to(sequencer, cycle);
   sequencer.run_to(cycle);
 }
 
@@ -265,7 +285,9 @@ void Mac2424::advance_to(std::uint64_t cycle) {
 void Mac2424::end_program(std::uint64_t cycle) {
   const std::uint64_t start = std::exchange(state_.started, std::nullopt).value_or(cycle);
   environment().note("program", start, cycle);
-  state_.program_cycles += std::max(cycle, start + 1) - (start + 1);
+  const std::uint64_t end = std::max(cycle, start + 1);
+  state_.program_cycles += end - (start + 1);
+  if (tracer_) environment().activity->set_doing(end, Activity::Doing::kIdle);
   ahead_.reset();
 }
 

@@ -9,6 +9,7 @@
 #include "models/cpu/engine/coprocessor.hpp"
 #include "models/dsp/mac2424/order.hpp"
 #include "models/dsp/mac2424/sequencer.hpp"
+#include "models/dsp/mac2424/tracer.hpp"
 
 namespace tandem {
 
@@ -77,6 +78,7 @@ class Mac2424 final : public InterruptSource, public Coprocessor {
   /// Gives what a get gets.
   std::uint32_t obey(mac2424::Order order, std::uint32_t operand);
   mac2424::Refusal issue(const mac2424::Operation& operation);
+  mac2424::Refusal issue_traced(const mac2424::Operation& operation, mac2424::Tracer& tracer);
   void run_program_to(std::uint64_t cycle);
   void end_program(std::uint64_t cycle);
   void report(const mac2424::Failure& failure);
@@ -86,7 +88,9 @@ class Mac2424 final : public InterruptSource, public Coprocessor {
   State state_;
   /// The running program, further on. It tells when an interrupt will come.
   mutable std::optional<mac2424::Sequencer> ahead_;
-  /// Known once a host on the unit's own clock has used the port.
+  /// If power is modelled. Then no instruction takes a shortcut.
+  std::optional<mac2424::Tracer> tracer_;
+  /// Known once a host on the unit's own clock has used the port, unless there is a tracer.
   std::optional<Encoding> quick_encoding_;
   /// What the host has issued lately, by a hash of the word.
   std::array<mac2424::Operation, 1024> decoded_;

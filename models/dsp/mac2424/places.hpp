@@ -17,6 +17,17 @@ constexpr std::int64_t limited(Number value, unsigned bits) {
   return static_cast<std::int64_t>(std::clamp(value, -most - 1, most));
 }
 
+/// A word of `bits` bits, in line with the accumulator.
+inline std::int64_t aligned(const Registers& registers, Opcode opcode, unsigned bits,
+                            std::int64_t word) {
+  if (opcode == Opcode::kDivide) return word << (bits - 1);
+  return takes_whole_accumulators(opcode) && registers.has(kFractional) ? word << bits : word;
+}
+
+inline std::int64_t product(const Registers& registers, std::int64_t s, std::int64_t t) {
+  return s * t * (registers.has(kFractional) ? 2 : 1);
+}
+
 /// Where AL, AH, AG or one of B's lies in its accumulator.
 struct Part {
   std::uint8_t low_bit = 0;

@@ -11,10 +11,6 @@ using enum Opcode;
 /// Holds an accumulator that is shifted left by all that matters.
 using Wide = __int128_t;
 
-constexpr bool takes_whole_accumulators(Opcode opcode) {
-  return (opcode >= kLoad && opcode <= kCompare) || opcode == kDivide;
-}
-
 template <Width kWidth, class Number>
 void settle(Registers& registers, std::int64_t& accumulator, Number exact) {
   std::int64_t result = wrapped(static_cast<std::int64_t>(exact), kWidth.accumulator);
@@ -69,9 +65,7 @@ std::int64_t read_source(const Registers& registers, const Operation& operation,
     return registers.accumulators[operation.s.place];
   } else {
     const std::int64_t word = kS == Kind::kNumber ? operation.number : source.read();
-    if constexpr (kOpcode == kDivide) return word << (kWidth.word - 1);
-    return takes_whole_accumulators(kOpcode) && registers.has(kFractional) ? word << kWidth.word
-                                                                           : word;
+    return aligned(registers, kOpcode, kWidth.word, word);
   }
 }
 
@@ -106,10 +100,6 @@ std::int64_t read_source(const Registers& registers, const Operation& operation,
   if (const Refusal refusal = run_carefully(datapath, *at); refusal != Refusal::kNone)
     return {count, refusal};
   return count == 1 ? Outcome{} : at[1].run(datapath, count - 1);
-}
-
-std::int64_t product(const Registers& registers, std::int64_t s, std::int64_t t) {
-  return s * t * (registers.has(kFractional) ? 2 : 1);
 }
 
 template <Width kWidth, Opcode kOpcode, Kind kKind>

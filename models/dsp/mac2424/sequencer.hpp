@@ -26,6 +26,8 @@ class Sequencer {
   void abort() { depth_ = 0; }
 
   bool running() const { return depth_ != 0; }
+  /// While it is running.
+  const Operation& next() const { return at(pc_); }
   /// Where the last instruction that has run ends.
   std::uint64_t cycle() const { return cycle_; }
   std::uint64_t instructions() const { return instructions_; }

@@ -41,7 +41,7 @@ TEST(MultiplierTest, SteppingGivesTheFastPathsProductAndCycles) {
   };
   for (int trial = 0; trial < 600; ++trial) {
     const unsigned degree = 1 + up_to(570);
-    const unsigned w1 = up_to(trial % 2 == 0 ? okada::Multiplier::kWidest : 64);
+    const unsigned w1 = up_to(trial % 2 == 0 ? okada::Multiplier::kWidest : 130);
     const unsigned w2 = up_to(trial % 3 == 0 ? w1 : std::min(w1, 8U));
     const BinaryField field(degree, dense_modulus(random, degree));
     const Polynomial a = random_polynomial(random, degree);
