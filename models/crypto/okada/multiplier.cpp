@@ -38,14 +38,17 @@ void add_terms(Polynomial& value, unsigned low, const Bits& terms) {
   }
 }
 
+/// A block is multiplied by so many bits of a digit in one look at a table.
+constexpr unsigned kTableBits = 4;
+constexpr unsigned kTableSize = 1 << kTableBits;
+
 /// `value` if that bit of `digit` is set, and else zero. The host could not predict a branch.
-template <class Bits, class Digit>
-Bits gated(const Bits& value, const Digit& digit, unsigned bit) {
-  if constexpr (std::is_class_v<Digit>) {
-    return (digit.words[bit / 64] >> bit % 64 & 1) != 0 ? value : Bits{};
-  } else {
-    return value & static_cast<Bits>(static_cast<std::int64_t>(digit << (63 - bit)) >> 63);
-  }
+template <class Digit>
+Digit gated(const Digit& value, const Digit& digit, unsigned bit) {
+  const std::uint64_t mask = -(words_of(digit)[bit / 64] >> bit % 64 & 1);
+  auto words = words_of(value);
+  for (std::uint64_t& word : words) word &= mask;
+  return std::bit_cast<Digit>(words);
 }
 
 /// E, from the w2 bits that stand above x^m and the top w2 bits of F.
@@ -59,9 +62,14 @@ Digit quotient_digit(Digit excess, Digit f, unsigned w2) {
 }
 
 template <class Bits, class Digit>
-Bits times_digit(const Bits& block, const Digit& digit, unsigned w2) {
-  Bits sum = gated(block, digit, w2 - 1);
-  for (unsigned bit = w2 - 1; bit-- > 0;) sum = sum << 1 ^ gated(block, digit, bit);
+Bits times_digit(const Bits* multiples, const Digit& digit, unsigned w2) {
+  const auto words = words_of(digit);
+  const auto multiple = [&](unsigned low) {
+    return multiples[(words[low / 64] >> low % 64) % kTableSize];
+  };
+  if (w2 <= kTableBits) return multiples[words[0]];
+  Bits sum = multiple(0);
+  for (unsigned low = kTableBits; low < w2; low += kTableBits) sum = sum ^ multiple(low) << low;
   return sum;
 }
 
@@ -102,12 +110,19 @@ Multiplier::Multiplier(unsigned w1, unsigned w2) : w1_(w1), w2_(w2) {
 }
 
 template <class Bits>
-void Multiplier::split(const Polynomial& value, std::vector<Bits>& all) const {
-  const Bits block = low_ones<Bits>(w1_);
-  all.resize(blocks(degree_));
-  all[0] = terms_from<Bits>(value, 0) << alignment_ & block;
-  for (unsigned i = 1; i < all.size(); ++i)
-    all[i] = terms_from<Bits>(value, i * w1_ - alignment_) & block;
+void Multiplier::tabulate(const Polynomial& value, std::vector<Bits>& multiples) const {
+  const Bits mask = low_ones<Bits>(w1_);
+  const unsigned count = blocks(degree_);
+  multiples.resize(std::size_t{count} * kTableSize);
+  for (unsigned i = 0; i < count; ++i) {
+    Bits* const table = &multiples[i * kTableSize];
+    table[1] = mask & (i == 0 ? terms_from<Bits>(value, 0) << alignment_
+                              : terms_from<Bits>(value, i * w1_ - alignment_));
+    for (unsigned by = 2; by < 1U << std::min(w2_, kTableBits); by += 2) {
+      table[by] = table[by / 2] << 1;
+      table[by + 1] = table[by] ^ table[1];
+    }
+  }
 }
 
 void Multiplier::start(const math::BinaryField& field, const Polynomial& a, const Polynomial& b,
@@ -124,8 +139,8 @@ void Multiplier::start(const math::BinaryField& field, const Polynomial& a, cons
           for (const Bits& each : datapath.r) heard.overwrite(each, Bits{});
           heard.end_cycle();
         }
-        split(a, datapath.a);
-        split(field.low_terms(), datapath.f);
+        tabulate(a, datapath.a);
+        tabulate(field.low_terms(), datapath.f);
         datapath.r.assign(block_, Bits{});
       },
       datapath_);
@@ -141,7 +156,7 @@ template <class Bits, class Listener>
   const auto digit_mask = low_ones<Digit>(w2);
   const Bits low = digit_mask;
   const Bits high = low_ones<Bits>(w1) ^ low;
-  const auto top_of_f = static_cast<Digit>(datapath.f[top] >> (w1 - w2));
+  const auto top_of_f = static_cast<Digit>(datapath.f[top * kTableSize + 1] >> (w1 - w2));
   auto& [a, f, r, bi, e, uc] = datapath;
 
   const auto set = [&listener](Digit& digit, const Digit& value) {
@@ -156,9 +171,9 @@ template <class Bits, class Listener>
   for (; count != 0; --count) {
     const unsigned i = --block_;
     if (i == top) set(bi, terms_from<Digit>(b_, (digit_ - 1) * w2) & digit_mask);
-    Bits t = r[i] << w2 ^ times_digit(a[i], bi, w2);
+    Bits t = r[i] << w2 ^ times_digit(&a[i * kTableSize], bi, w2);
     if (i == top) set(e, quotient_digit(static_cast<Digit>(t >> w1), top_of_f, w2));
-    t = t ^ times_digit(f[i], e, w2);
+    t = t ^ times_digit(&f[i * kTableSize], e, w2);
 
     // The top w2 bits complete the block above; above the top block, E x^m cancels them.
     if (i != top) set_part(r[i + 1], low, t >> w1 ^ uc);

@@ -17,6 +17,7 @@ template <class Bits>
 struct Datapath {
   using Digit = std::conditional_t<std::is_class_v<Bits>, Bits, std::uint64_t>;
 
+  /// For each block, its products with all values of a few bits of a digit.
   std::vector<Bits> a;
   std::vector<Bits> f;
   std::vector<Bits> r;
@@ -49,7 +50,7 @@ class Multiplier {
   unsigned blocks(unsigned degree) const { return (degree + w1_ - 1) / w1_; }
   unsigned digits(unsigned degree) const { return (degree + w2_ - 1) / w2_; }
   template <class Bits>
-  void split(const math::Polynomial& value, std::vector<Bits>& all) const;
+  void tabulate(const math::Polynomial& value, std::vector<Bits>& multiples) const;
   template <class Bits, class Listener>
   void take_steps(Datapath<Bits>& datapath, std::uint64_t count, Listener listener);
 
