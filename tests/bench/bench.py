@@ -13,6 +13,7 @@ from rich.table import Table
 
 import dsp
 import mcs51
+import power
 import simulators
 import sweeps
 import tandem
@@ -91,7 +92,12 @@ def checks_of(part):
     return checks
 
 
-PARTS = {"cores": core_checks, "dsp": partial(checks_of, dsp), "sweeps": partial(checks_of, sweeps)}
+PARTS = {
+    "cores": core_checks,
+    "dsp": partial(checks_of, dsp),
+    "power": partial(checks_of, power),
+    "sweeps": partial(checks_of, sweeps),
+}
 
 
 def main():
