@@ -13,6 +13,7 @@ ProbeFrontEnd::ProbeFrontEnd(std::uint64_t from_hertz, std::uint64_t to_hertz,
     : whole_length_(from_hertz / to_hertz),
       part_length_(from_hertz % to_hertz),
       parts_(to_hertz),
+      per_part_(1 / static_cast<double>(to_hertz)),
       outputs_per_input_(static_cast<double>(to_hertz) / static_cast<double>(from_hertz)),
       time_constant_(bandwidth_hertz
                          ? static_cast<double>(from_hertz) /
@@ -21,7 +22,8 @@ ProbeFrontEnd::ProbeFrontEnd(std::uint64_t from_hertz, std::uint64_t to_hertz,
       decay_(bandwidth_hertz ? std::exp(-1 / time_constant_) : 0),
       jitter_rms_(jitter_seconds * static_cast<double>(from_hertz)),
       jitter_(jitter),
-      recent_(std::bit_ceil(static_cast<std::size_t>(2 * kMostJitter * jitter_rms_) + 32)) {}
+      lead_(std::ceil(2 * kMostJitter * jitter_rms_)),
+      recent_(std::bit_ceil(static_cast<std::size_t>(lead_) + 32)) {}
 
 void ProbeFrontEnd::push(double value) {
   Input& present = input_at(inputs_);
@@ -36,15 +38,22 @@ void ProbeFrontEnd::push(double value) {
 }
 
 double ProbeFrontEnd::integral() {
-  const double offset = static_cast<double>(part_edge_) / static_cast<double>(parts_) - delay_;
+  // The filter is y = x - RC dy/dt.
+  if (part_edge_ == 0 && delay_ == 0) {
+    const Input& input = input_at(whole_edge_);
+    return input.integral - time_constant_ * input.filtered;
+  }
+  // Counting from a whole number of inputs before the edge makes truncation round down.
+  const double time = lead_ + static_cast<double>(part_edge_) * per_part_ - delay_;
   // Before time 0, the signal has always had its first value.
-  const double back = std::min(-std::floor(offset), static_cast<double>(whole_edge_));
-  const double within = offset + back;
-  const Input& input = input_at(whole_edge_ - static_cast<std::uint64_t>(back));
+  const std::int64_t first =
+      static_cast<std::int64_t>(whole_edge_) - static_cast<std::int64_t>(lead_);
+  const std::int64_t whole = std::max(static_cast<std::int64_t>(time), -first);
+  const double within = time - static_cast<double>(whole);
+  const Input& input = input_at(first + whole);
   double filtered = input.filtered;
   if (time_constant_ != 0 && within > 0)
     filtered = input.value + (filtered - input.value) * std::exp(-within / time_constant_);
-  // The filter is y = x - RC dy/dt.
   return input.integral + input.value * within - time_constant_ * filtered;
 }
 

@@ -46,12 +46,15 @@ class ProbeFrontEnd {
   std::uint64_t whole_length_;
   std::uint64_t part_length_;
   std::uint64_t parts_;
+  double per_part_;
   double outputs_per_input_;
   /// 0 without a filter.
   double time_constant_;
   double decay_;
   double jitter_rms_;
   ProbeNoise jitter_;
+  /// A whole number that no delay exceeds.
+  double lead_;
 
   /// A ring, as long as jitter looks back.
   std::vector<Input> recent_;
