@@ -44,8 +44,9 @@ def windows(samples):
     return samples[: len(samples) // 100 * 100].astype(float).reshape(-1, 100)
 
 
-def test_five_milliamperes_for_a_window_drop_one_volt(trace):
-    silent = dict.fromkeys(trace({}).result["power"]["coefficients"], 0)
+def test_five_milliamperes_for_a_window_drop_one_volt(trace, cli, firmware):
+    chip = cli("check", "arm7tdmi", "--firmware", firmware, "--set=energy=true", "--json", "-").json
+    silent = dict.fromkeys(chip["power"]["coefficients"], 0)
     steady = trace({**DETACHED, **silent, "cpu.power.static": "25 mW"})
     np.testing.assert_allclose(steady.chip_a, 5e-3, rtol=1e-6)
     assert np.abs(windows(steady.vdd_v) - np.linspace(5.995, 5.005, 100)).max() < 1e-4
@@ -62,14 +63,14 @@ def test_charge_in_equals_charge_out(trace, settings):
 
 
 CIRCUITS = {
-    "smoothed": ({**SMOOTHED, "supply.resistance": 100}, spice.smoothed(100)),
+    "smoothed": ({**SMOOTHED, "supply.resistance": "100 ohm"}, spice.smoothed(100)),
     "detached": (DETACHED, spice.detached()),
-    "slow": ({**DETACHED, "supply.resistance": 120}, spice.detached(120)),
+    "slow": ({**DETACHED, "supply.resistance": "120 ohm"}, spice.detached(120)),
     "reset": (RESET, spice.detached(reset=4.5)),
-    "missed-reset": ({**DETACHED, "supply.reset_voltage": 5.6}, spice.detached(reset=5.6)),
+    "missed-reset": ({**DETACHED, "supply.reset_voltage": "5.6 V"}, spice.detached(reset=5.6)),
     "diode": ({**DETACHED, "supply.diode_drop": "0.7 V"}, spice.detached(silicon=True)),
     "overlap": (
-        {**DETACHED, "supply.switch_cycles": 8, "supply.resistance": 100},
+        {**DETACHED, "supply.switch_cycles": 8, "supply.resistance": "100 ohm"},
         spice.detached(100, pause=8),
     ),
     "one": (ONE, spice.detached(stall=40)),
@@ -137,11 +138,20 @@ def test_a_brown_out_says_when_and_what_would_have_done(trace, settings):
     first_under = unwatched.time_s[np.argmax(unwatched.vdd_v < 4)]
     assert fault["time_s"] == pytest.approx(first_under, abs=1.01 * spice.CYCLE)
 
-    better = trace({**settings, "supply.capacitance": fault["capacitance_f"]})
-    assert better.vdd_v[:100].min() > 4
-    whole_run = trace(settings).result["components"]["supply"]["needed_capacitance_f"]
-    assert trace({**settings, "supply.capacitance": whole_run}).result["exit_code"] == 0
-    assert trace({**settings, "supply.capacitance": 0.98 * whole_run}).result["fault"]
+    def with_farads(farads):
+        return trace({**settings, "supply.capacitance": f"{farads * 1e9:.3f} nF"}).result
+
+    assert with_farads(fault["capacitance_f"])["exit_code"] == 0
+    least = trace(settings).result["components"]["supply"]["needed_capacitance_f"]
+    assert with_farads(least)["exit_code"] == 0
+    assert "brown-out" in with_farads(0.98 * least)["fault"]["message"]
+
+
+def test_no_capacitor_makes_up_for_too_much_resistance(trace):
+    for settings in (SMOOTHED, DETACHED):
+        fault = trace({**settings, "supply.resistance": "1 kohm"}).result["fault"]
+        assert fault["capacitance_f"] is None
+        assert "lower the resistance" in fault["message"]
 
 
 def test_the_serial_line_follows_the_core_voltage(trace):
