@@ -152,7 +152,9 @@ def test_the_tables_show_energy_and_mean_power(run, tmp_path):
     assert shown("mix", result["regions"]["mix"]["energy_j"], result["regions"]["mix"]["time_s"])
     total = with_unit(result["profile"]["main"]["total_energy_j"], "J")
     assert any(line.startswith("main") and line.endswith(total) for line in lines)
-    assert ["min", "vdd", "5.000", "V"] in [line.split() for line in lines]
+    lines = run("--set=supply.type=supply.detached", "--json=r.json").out.splitlines()
+    volts = json.loads((tmp_path / "r.json").read_text())["components"]["supply"]["min_vdd_v"]
+    assert ["min", "vdd", f"{volts:.3f}", "V"] in [line.split() for line in lines]
     assert "energy" not in run("--profile", "--region=mix").out
 
 

@@ -51,6 +51,8 @@ def _usual_fields(rows: Sequence[Row]) -> Iterator[str]:
     if any("energy_j" in result for result in results):
         yield from (f"regions.{name}.energy_j" for name in regions)
         yield "energy_j"
+    if any("drawn_j" in result["components"].get("supply", ()) for result in results):
+        yield "components.supply.drawn_j"
     if not regions:
         yield "components.cpu.cycles"
 
