@@ -109,9 +109,7 @@ def test_the_report_plots_the_trace_under_its_functions(cli, image, monkeypatch,
     samples = plots["Sample by sample"].axes[2].patches[-1].get_data()[0]
     assert (samples / 1e3).astype(np.float32).tobytes() in trace.pin_a.tobytes()
     rows = Page((tmp_path / "r.html").read_text("utf-8")).rows
-    assert ["whole chip", "100.0%", quantity(trace.result.energy_j, "J")] in [
-        r[:3] for r in rows
-    ]
+    assert ["whole chip", "100.0%", quantity(trace.result.energy_j, "J")] in [r[:3] for r in rows]
 
 
 def test_a_long_run_is_traced_only_if_asked(cli, image, monkeypatch, tmp_path):

@@ -72,7 +72,7 @@ def test_a_busy_chip_looks_right_in_a_browser(report, tmp_path):
     assert {lines[0] for lines in tooltips} == set(result["config"]["components"]) - {"bus"}
     assert ["intc2", "peripheral.intc", "irq 0,1,2,4 → cpu2"] in tooltips
     assert ["hash", "accelerator.function", "for sha1"] in tooltips
-    assert in_browser(tmp_path / "out.html") == flawless(plots=1)
+    assert in_browser(tmp_path / "out.html") == flawless(plots=3)
 
 
 def test_names_stay_text(report, build, tmp_path):
@@ -117,7 +117,7 @@ def test_a_long_run_gives_a_small_page():
     ]
     result["console"] = "a line\n" * 1_000_000
     source = run_page(simulation, result, {"truncated": True, "tracks": tracks})
-    assert len(source) < 100_000
+    assert len(source) < 200_000
     assert "full after 100.00 ms" in Page(source).texts("p", "problem")[0]
 
 

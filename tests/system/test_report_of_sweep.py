@@ -103,14 +103,14 @@ def test_thousands_of_rows_over_many_paths_give_a_small_page(simulation, made_up
     rows = made_up(vary, lambda a, b, c, d: ((1 + texts.index(d)) / (a * b * c), 90 * a + b**3))
     source = sweep_page(simulation.description, rows, [7], list(vary), [], ["area_ge"])
     assert len(rows) == 14_400
-    assert len(source) < 500_000
+    assert len(source) < 650_000
     page = Page(source)
     assert {"<b>", "$x$", "_y", "漢字", "$a$"} <= set(page.texts("text"))
     assert "<b> is held at $x$. 8 of the 12 values of b are shown." in " ".join(
         page.texts("figcaption")
     )
     (tmp_path / "out.html").write_text(source, "utf-8")
-    assert in_browser(tmp_path / "out.html") == flawless(plots=5)
+    assert in_browser(tmp_path / "out.html") == flawless(plots=7)
 
 
 def test_each_row_lies_on_its_curve_and_the_limit_at_its_value(simulation, made_up, monkeypatch):

@@ -65,7 +65,12 @@ class Archive:
         self._count += count
 
     def finish(self) -> None:
-        with self._writing(), self._draft.open("wb") as file, zipfile.ZipFile(file, "w") as archive:
+        # Truncating would make ext4 flush it.
+        with (
+            self._writing(),
+            self._draft.open("r+b") as file,
+            zipfile.ZipFile(file, "w") as archive,
+        ):
 
             def store(name: str, pieces: Iterable[bytes | memoryview]) -> None:
                 # A ZipInfo has a fixed date, so that equal runs give equal files.

@@ -1,6 +1,6 @@
 """The arrays of a trace: their names, their types and their time axis."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -45,7 +45,20 @@ def times(spans: Iterable[tuple[int, int]], rate: float) -> Iterator[NDArray[np.
             yield piece
 
 
-def as_trace(arrays: Mapping[str, NDArray[Any]], rate: float, result: dict[str, Any]) -> PowerTrace:
+def all_times(spans: Sequence[tuple[int, int]], rate: float) -> NDArray[np.float64]:
+    whole, done = np.empty(sum(count for _, count in spans)), 0
+    for piece in times(spans, rate):
+        whole[done : done + len(piece)] = piece
+        done += len(piece)
+    return whole
+
+
+def as_trace(
+    arrays: Mapping[str, NDArray[Any]],
+    time_s: Callable[[], NDArray[np.float64]],
+    rate: float,
+    result: dict[str, Any],
+) -> PowerTrace:
     shares = {
         name.removeprefix(COMPONENT): each
         for name, each in arrays.items()
@@ -54,6 +67,7 @@ def as_trace(arrays: Mapping[str, NDArray[Any]], rate: float, result: dict[str, 
     return PowerTrace(
         result=Result(result),
         sample_rate_hz=rate,
+        _times=time_s,
         components=shares or None,
         **{name: each for name, each in arrays.items() if not name.startswith(COMPONENT)},
     )

@@ -1,13 +1,14 @@
 """A run that keeps its samples, in memory or in a file."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from tandem._power.archive import Archive
-from tandem._power.arrays import SAMPLE_BYTES, as_trace, names_of, times, type_of, view_of
+from tandem._power.arrays import SAMPLE_BYTES, all_times, as_trace, names_of, type_of, view_of
 from tandem._power.trace import PowerTrace
 from tandem._simulation import Option, Simulation
 
@@ -30,12 +31,7 @@ class Run(NamedTuple):
 
         result, rate = self._perform(keep), self.simulation.sample_rate
         arrays = {name: np.frombuffer(content, type_of(name)) for name, content in contents.items()}
-        arrays["time_s"] = np.empty(len(arrays["chip_a"]))
-        done = 0
-        for piece in times(spans, rate):
-            arrays["time_s"][done : done + len(piece)] = piece
-            done += len(piece)
-        return as_trace(arrays, rate, result)
+        return as_trace(arrays, partial(all_times, spans, rate), rate, result)
 
     def in_file(self, path: str, draft: Path) -> PowerTrace:
         """Writes to `draft`, which messages call `path`."""
@@ -43,7 +39,8 @@ class Run(NamedTuple):
         with Archive(path, draft, names, rate) as archive:
             result = self._perform(archive.add)
             archive.finish()
-            return as_trace(archive.mapped(), rate, result)
+            arrays = archive.mapped()
+        return as_trace(arrays, partial(np.asanyarray, arrays.pop("time_s")), rate, result)
 
     def _perform(self, listener: Callable[[int, Mapping[str, Any]], None]) -> dict[str, Any]:
         with self.simulation.listening_to_power(listener, self.regions, detail=self.detail):

@@ -1,6 +1,8 @@
 """What Platform.power gives."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from tandem._result import Result
@@ -17,7 +19,6 @@ class PowerTrace:
     Attributes:
         result: The run's.
         sample_rate_hz: The probe's, or else the main core's clock.
-        time_s: When each interval begins, since reset. It jumps between a region's calls.
         chip_a: The current that the chip draws from its supply.
         pin_a: The current at the pin, outside the supply.
         vdd_v: The core voltage.
@@ -30,16 +31,21 @@ class PowerTrace:
 
     result: Result
     sample_rate_hz: float
-    time_s: "NDArray[np.float64]"
     chip_a: "NDArray[np.float32]"
     pin_a: "NDArray[np.float32]"
     vdd_v: "NDArray[np.float32]"
     serial_v: "NDArray[np.float32] | None" = None
     components: "dict[str, NDArray[np.float32]] | None" = None
     pc: "NDArray[np.uint32] | None" = None
+    _times: "Callable[[], NDArray[np.float64]]"
+
+    @cached_property
+    def time_s(self) -> "NDArray[np.float64]":
+        """When each interval begins, since reset. It jumps between a region's calls."""
+        return self._times()  # It is two fifths of a trace, and often not needed.
 
     def __len__(self) -> int:
-        return len(self.time_s)
+        return len(self.chip_a)
 
     def __repr__(self) -> str:
         return f"<PowerTrace of {len(self):,} samples at {self.sample_rate_hz:,} Hz>"
