@@ -73,6 +73,10 @@ constexpr unsigned kAccumulatorShift = 5;
 constexpr unsigned kTShift = 6;
 constexpr unsigned kSShift = 13;
 
+/// With all bits set but its code, any instruction is refused, and can still be named.
+constexpr std::uint32_t kSpoiled = ~0U << kAccumulatorShift;
+constexpr bool is_spoiled(std::uint32_t word) { return (word & kSpoiled) == kSpoiled; }
+
 inline const Field kCodeField{"code", 0, kAccumulatorShift, ""};
 inline const Field kAccumulatorField{"acc", kAccumulatorShift, 1, ""};
 inline const Field kTField{"t", kTShift, 7, ""};
@@ -82,6 +86,10 @@ inline const Field kConditionField{"condition", kTShift, 7, ""};
 
 constexpr bool multiplies(Opcode opcode) {
   return opcode >= Opcode::kMul && opcode <= Opcode::kMsu;
+}
+
+constexpr bool takes_whole_accumulators(Opcode opcode) {
+  return (opcode >= Opcode::kLoad && opcode <= Opcode::kCompare) || opcode == Opcode::kDivide;
 }
 
 constexpr std::uint32_t move_instruction(std::uint32_t t, std::uint32_t s) {
