@@ -23,13 +23,8 @@ constexpr Width kNarrowWidth{.word = 16, .accumulator = 40};
 
 /// Cells behind the places. They hold the fixed steps, so that every step is read alike, and for
 /// each pointer a step that `run_carefully` has worked out.
-enum HiddenCell : std::uint8_t {
-  kStepOfNone = kMemories,
-  kStepUp,
-  kStepDown,
-  kCarefulSteps,
-  kCellCount = kCarefulSteps + kPointerCount
-};
+enum HiddenCell : std::uint8_t { kStepOfNone = kMemories, kStepUp, kStepDown, kCarefulSteps };
+constexpr unsigned kCellCount = kCarefulSteps + kPointerCount;
 
 /// Addresses within which a pointer can move without a second look: they exist, and lie in its
 /// ring. It is empty unless the pointer is among them.

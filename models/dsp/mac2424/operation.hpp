@@ -64,7 +64,7 @@ struct Operation {
   std::int32_t number = 0;
   Operand s{};
   Operand t{};
-  Opcode opcode{};
+  Opcode opcode = Opcode::kNop;
   std::uint8_t accumulator = 0;
   /// A loop's length, or a jump's condition.
   std::uint8_t argument = 0;
