@@ -1,17 +1,19 @@
 """The native simulation, as the Python API and the command line both use it."""
 
 import hashlib
+import json
 import os
 import threading
 import time
-from collections.abc import Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from tandem import _core
 from tandem._error import Error
+from tandem._power import brown_out
 
 PACKAGE = Path(__file__).parent
 BUNDLED_CONFIGS = PACKAGE / "configs"
@@ -27,6 +29,10 @@ class Override(NamedTuple):
 class Option(NamedTuple):
     text: str
     source: str
+
+
+def energy_on(source: str) -> Override:
+    return Override("energy", "true", source)
 
 
 def encoded(texts: Sequence[str]) -> tuple[bytes, ...]:
@@ -58,10 +64,45 @@ class Simulation:
         )
         self._lock = threading.RLock()
 
+    def varied(self, *overrides: Override, regions: Sequence[Option] = ()) -> "Simulation":
+        """Another like this one, at reset. It reads the firmware and the inputs' files again."""
+        from tempfile import TemporaryDirectory
+
+        config = self.description["config"]
+        for core in self.description["cores"]:
+            # Opening a pipe again could wait for ever.
+            if not Path(image := config["components"][core]["firmware"]).is_file():
+                raise Error(f"{image} must be read again, so it must be a plain file and stay")
+        try:
+            with TemporaryDirectory() as folder:
+                path = Path(folder, "platform.json")
+                path.write_text(json.dumps(config))
+                other = Simulation(path, overrides, None, regions)
+        except OSError as error:
+            raise Error(f"cannot write a temporary file: {error.strerror}; set TMPDIR") from None
+        if other._firmware_hashes != self._firmware_hashes:
+            raise Error("the firmware has changed since the platform was made; make a new one")
+        return other
+
     @cached_property
     def description(self) -> dict[str, Any]:
         """The clocks, the memory map and the resolved config."""
         return self.native.describe()
+
+    @property
+    def has_energy(self) -> bool:
+        return "power" in self.description
+
+    @property
+    def supply(self) -> str:
+        """The supply's name."""
+        components: dict[str, Any] = self.description["config"]["components"]
+        return next(name for name, each in components.items() if each["type"].startswith("supply."))
+
+    @property
+    def sample_rate(self) -> float:
+        rate: float = self.description["power"]["sample_rate_hz"]
+        return rate
 
     @property
     def files_read(self) -> list[str]:
@@ -73,13 +114,37 @@ class Simulation:
         _core.refuse_nesting()
         return self._lock
 
-    def run(self, inputs: str = "{}") -> dict[str, Any]:
-        """Runs from reset. `inputs` is a JSON object."""
+    def run(self, inputs: str = "{}", *, size_supply: bool = True) -> dict[str, Any]:
+        """Runs from reset. `inputs` is a JSON object. Sizing repeats a run that browns out."""
         with self.in_charge():
             start = time.perf_counter()
             self.native.pause_nowhere()
             self.native.reset(os.fsencode(inputs))
-            return self.resume(start)
+            result = self.resume(start)
+            if size_supply and brown_out.is_cause_of(result):
+                ample = Override(
+                    f"{self.supply}.capacitance", brown_out.AMPLE_CAPACITANCE, "supply"
+                )
+                with suppress(Error):
+                    whole = self.varied(ample).run(inputs, size_supply=False)
+                    brown_out.size_for(result["fault"], whole, self.supply)
+            return result
+
+    @contextmanager
+    def listening_to_power(
+        self,
+        listener: Callable[[int, dict[str, Any]], object],
+        regions: Sequence[Option] = (),
+        *,
+        detail: bool = False,
+    ) -> Iterator[None]:
+        """Runs from reset hand it the index of a sample, and views of that one and the next."""
+        with self.in_charge():
+            self.native.listen_to_power(listener, [encoded(each) for each in regions], detail)
+            try:
+                yield
+            finally:
+                self.native.listen_to_power(None, [], False)
 
     def timeline(self) -> dict[str, Any]:
         """Of the last run: spans of cycles for each core, unit and core's regions."""
