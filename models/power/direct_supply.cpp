@@ -12,6 +12,7 @@ const Declaration<DirectSupply> kDirectSupply({
     .ports = {{"pin", PortKind::kSupply, "Feeds every component."},
               {"source", PortKind::kIdealSupply,
                "Never fails, so energy is counted only on request."}},
+    .counters = {{"drawn_j", "Energy taken from the source: the chip's."}},
 });
 
 }  // namespace

@@ -14,7 +14,8 @@ namespace tandem {
 /// which make a cycle of its clock, and the chip draws a constant current within each.
 class Supply : public Component {
  public:
-  /// The chip's clock runs for some of the supply's cycles, and then stands for some, over and over.
+  /// The chip's clock runs for some of the supply's cycles, and then stands for some, over and
+  /// over.
   struct Rhythm {
     std::uint64_t running = 1;
     std::uint64_t stalled = 0;
@@ -37,8 +38,8 @@ class Supply : public Component {
   virtual void feed(std::span<const float> chip_amperes, std::span<float> pin_amperes,
                     std::span<float> core_volts) = 0;
 
-  /// How many more steps in which the chip runs are sure to pass without a brown-out, if it draws at
-  /// most that. The chip runs ahead no further, so the more the faster.
+  /// How many more steps in which the chip runs are sure to pass without a brown-out, if it draws
+  /// at most that. The chip runs ahead no further, so the more the faster.
   virtual std::uint64_t safe_steps(double most_amperes) const = 0;
 
   struct BrownOut {
@@ -48,8 +49,8 @@ class Supply : public Component {
   };
   /// It goes on working after one.
   virtual std::optional<BrownOut> brown_out() const = 0;
-  /// The least capacitance with which the steps so far would have passed without one, rounded up; a
-  /// window that is under way is taken to go on as it began. Nothing if none would do.
+  /// The least capacitance with which the steps so far would have passed without one, rounded up;
+  /// after one, a window that is under way is taken to go on as it began. Nothing if none would do.
   virtual std::optional<double> needed_farads() const = 0;
 
   virtual Measures measures() const = 0;

@@ -168,7 +168,12 @@ Json Simulation::result() {
     if (!counts.children.empty()) components.set(component->basename(), std::move(counts));
   }
   result.set(kAreaCounter, Json::integer(area));
-  if (meter != nullptr) result.set("energy_j", Json::real(energy));
+  if (meter != nullptr) {
+    result.set("energy_j", Json::real(energy));
+    // So that a sweep can rank it with the others.
+    if (!meter->supply().is_a_circuit())
+      components.find(meter->supply().basename())->set("drawn_j", Json::real(energy));
+  }
   result.set("components", std::move(components));
   if (!warnings.children.empty()) result.set("warnings", std::move(warnings));
   Json& regions = result.set("regions", Json::object());

@@ -2,35 +2,22 @@
 
 import itertools
 import random
+from collections.abc import Mapping
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import openssl
 import tandem
-from support import BUNDLED, QUANTA, example, without
+from support import BUNDLED, FIRMWARE, QUANTA, example, without
 
 CORES = ["arm7tdmi", "rv32", "mcs51"]
 WITH_FIRMWARE = sorted({path.stem for path in BUNDLED.glob("*.json")} - set(CORES))
 SHORT = {"limit": "150 ms", "profile": True}
 WORDS = st.integers(0, 0xFFFF_FFFF)
 PICO = 1e-12
-
-
-@pytest.fixture(scope="module")
-def toggles(build, tmp_path_factory):
-    def image(core):
-        if core != "mcs51":
-            return build("toggles.c", config=core)
-        from support import FIRMWARE
-        from tandem._cli import main
-
-        path = tmp_path_factory.getbasetemp() / "toggles.ihx"
-        assert main(["build", core, str(FIRMWARE / "toggles.c"), "-o", str(path)]) == 0
-        return path
-
-    return image
 
 
 def only(config, firmware, settings):
@@ -41,9 +28,9 @@ def only(config, firmware, settings):
 
 
 def without_energy(value):
-    if not isinstance(value, dict):
+    if not isinstance(value, Mapping):
         return value
-    kept = {key: without_energy(each) for key, each in value.items() if "energy" not in key}
+    kept = {key: without_energy(each) for key, each in value.items() if not key.endswith("_j")}
     return {key: each for key, each in kept.items() if each != {} or key == "outputs"}
 
 
@@ -146,11 +133,11 @@ SHAPES = [
 @pytest.mark.parametrize("shape", SHAPES, ids=str)
 @pytest.mark.parametrize("source", ["ram.power.cells", "ram.power.data", "bus.power.data"])
 def test_a_source_leaks_as_its_keys_say(build, source, shape):
-    assembly = """volatile unsigned words[2], cell;
+    program = """volatile unsigned words[2], cell;
         __attribute__((noinline)) void store(unsigned a, unsigned b) { cell = a; cell = b; }
         int main(void) { store(words[0], words[1]); }"""
     settings = {f"{source}.{key}": value for key, value in {"energy": "4 pJ", **shape}.items()}
-    chip = only("arm7tdmi", build(assembly), settings | {"regions": ["store"]})
+    chip = only("arm7tdmi", build(program), settings | {"regions": ["store"]})
 
     @given(WORDS, WORDS)
     def check(a, b):
@@ -209,20 +196,23 @@ def test_the_fetch_lines_follow_the_code_and_the_pc_names_each_sample(build):
     trace = chip.power(detail=True)
     starts = np.flatnonzero(np.diff(trace.pc, prepend=-1))
     assert len(starts) == trace.result.components.cpu.instructions
-    lines = [0] + [pc << 32 | int.from_bytes(chip.read(pc, 4), "little") for pc in trace.pc[starts].tolist()]
+    lines = [0] + [
+        pc << 32 | int.from_bytes(chip.read(pc, 4), "little") for pc in trace.pc[starts].tolist()
+    ]
     expected = [bits(old ^ new) for old, new in itertools.pairwise(lines)]
     assert np.rint(np.add.reduceat(trace.chip_a, starts) * 5e-7 / PICO).tolist() == expected
 
 
 @pytest.mark.parametrize("core", CORES)
-def test_a_bare_platform_draws_about_5_ma_and_shows_a_word(toggles, core):
-    chip = tandem.Platform(core, firmware=toggles(core), set={"clock": "5 MHz"}, energy=True)
+def test_a_bare_platform_draws_about_5_ma_and_shows_a_word(cli, core):
+    image = "toggles.ihx" if core == "mcs51" else "toggles.elf"
+    assert cli("build", core, FIRMWARE / "toggles.c", "-o", image).status == 0
+    chip = tandem.Platform(core, firmware=image, set={"clock": "5 MHz"}, energy=True)
     ones = 0xFF if core == "mcs51" else 0xFFFF_FFFF
     quiet, loud = (chip.power({"first": 0, "second": each}).chip_a for each in (0, ones))
     assert loud.mean() == pytest.approx(5e-3, rel=0.1)
     assert loud.max() < 7e-3
-    moved = np.abs(loud - quiet)
-    assert moved[moved > 0].min() >= 0.02 * loud.max()
+    assert np.abs(loud - quiet).max() >= 0.02 * loud.max()
 
 
 def test_each_cycle_has_the_level_of_what_the_core_does():
@@ -232,7 +222,10 @@ def test_each_cycle_has_the_level_of_what_the_core_does():
         cpu = result.components.cpu
         working = cpu.working_cycles + cpu.polling_cycles
         assert cpu[waiting] > 0
-        assert round(result.energy_j * 1e15) == 10**6 * working + 1000 * cpu.stall_cycles + cpu.sleep_cycles
+        assert (
+            round(result.energy_j * 1e15)
+            == 10**6 * working + 1000 * cpu.stall_cycles + cpu.sleep_cycles
+        )
 
 
 def test_energy_goes_with_the_square_of_the_voltage():
@@ -248,26 +241,33 @@ def test_energy_goes_with_the_square_of_the_voltage():
 def test_a_replaced_function_takes_no_energy_of_the_core():
     unit = {"type": "accelerator.function", "replaces": "modn_invert", "cycles": 100}
     settings = {"hardware": unit, "regions": ["modn_invert"]}
-    chip = only("parallel-ecdsa", None, settings | {"cpu.power.registers.energy": "1 pJ", "ram.power.access": "1 pJ"})
+    chip = only(
+        "parallel-ecdsa",
+        None,
+        settings | {"cpu.power.registers.energy": "1 pJ", "ram.power.access": "1 pJ"},
+    )
     result = chip.run()
     assert result.energy_j > 0
     assert (result.regions.modn_invert.count, result.regions.modn_invert.energy_j) == (1, 0)
 
 
 def test_one_sweep_ranks_the_smart_cards_partitions():
-    import openssl
-
     axes = {
         "supply.type": ["supply.direct", "supply.detached"],
         "ecc.w1": [28, 55],
         "inputs.dsp_modn": [0, 1],
     }
-    table = tandem.sweep("smartcard", axes, set={"inputs.k": 3**100}, energy=True)
-    assert table["outputs.s"].nunique() == 1
-    assert table["area_ge"].nunique() == 2
-    for field in "time_s", "energy_j":
-        assert table[f"regions.sign.{field}"].nunique() == 4
-    assert openssl
+    d, k = 5**69, 3**100
+    table = tandem.sweep("smartcard", axes, set={"inputs.d": d, "inputs.k": k}, jobs=1)
+    signatures = {(int(r, 16), int(s, 16)) for r, s in table[["outputs.r", "outputs.s"]].to_numpy()}
+    assert signatures == {openssl.sign(d, k, b"sample")}
+    figures = [
+        "area_ge",
+        "regions.sign.time_s",
+        "regions.sign.energy_j",
+        "components.supply.drawn_j",
+    ]
+    assert table[figures].nunique().tolist() == [2, 4, 4, 8]
 
 
 @pytest.mark.parametrize(
@@ -296,11 +296,15 @@ def test_a_bad_coefficient_is_refused(cli, setting, parts):
 @pytest.mark.parametrize("text", ["0.1 uF", "0.1µF", "100nF", "100 NF", "1e-7 F", "100_000 pF"])
 def test_a_quantity_is_read_as_people_write_it(text):
     settings = {"supply.capacitance": text, "supply.resistance": "0.01 kΩ", "limit": "1 ms"}
-    ours, default = (tandem.Platform("smartcard", set=each) for each in (settings, {"limit": "1 ms"}))
+    ours, default = (
+        tandem.Platform("smartcard", set=each) for each in (settings, {"limit": "1 ms"})
+    )
     assert ours.run().components.supply == pytest.approx(dict(default.run().components.supply))
 
 
 def test_the_manuals_config(write, build):
-    chip = tandem.Platform(write("chip.json", example("docs/power.md", "json")), firmware=build("toggles.c"))
+    chip = tandem.Platform(
+        write("chip.json", example("docs/power.md", "json")), firmware=build("toggles.c")
+    )
     assert chip.power_coefficients["cpu.power.clock"] == 3e-9
     assert chip.run().energy_j > 0

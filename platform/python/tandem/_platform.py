@@ -130,6 +130,11 @@ class Platform:
             self._whole_run = os.fsencode(written)
         return trace
 
+    @property
+    def power_coefficients(self) -> dict[str, float]:
+        """Each one's value by its path for ``set``, in joules, or watts for ``static``."""
+        return dict(self._tracing([]).description["power"]["coefficients"])
+
     def _tracing(self, regions: list[Option]) -> Simulation:
         measured = self._simulation.description["config"]["regions"]
         missing = [region for region in regions if region.text not in measured]

@@ -22,7 +22,7 @@ TEST(OkadaTracerTest, EachRegisterSwitchesInItsCycle) {
   activity.catch_up = [&](std::uint64_t cycle) { sequencer.run_to(cycle, &tracer); };
 
   std::vector<Femtojoules> cycles(12);
-  for (Femtojoules& each : cycles) activity.drain({&each, 1});
+  for (Femtojoules& each : cycles) activity.drain({&each, 1}, {});
   EXPECT_EQ(cycles, (std::vector{0, 0, 0, 3 * kLatched, 0, 0, 1 + 1, 2 + 1, 4 + 1 + 1, 0,
                                  3 * kLatched, 0}));
   EXPECT_EQ(sequencer.cycle(), 11U);

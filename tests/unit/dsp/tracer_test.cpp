@@ -25,7 +25,7 @@ TEST(Mac2424TracerTest, EachStoredInstructionSwitchesInItsFirstCycle) {
   activity.catch_up = [&](std::uint64_t cycle) { tracer.run_to(sequencer, cycle); };
 
   std::vector<Femtojoules> cycles(10);
-  for (Femtojoules& each : cycles) activity.drain({&each, 1});
+  for (Femtojoules& each : cycles) activity.drain({&each, 1}, {});
   // CALL and JUMP take two cycles. A leaks its weight even when it keeps its value.
   EXPECT_EQ(cycles, (std::vector{0, 0, 0, 3, 0, 0, 3, 1, 0, 0}));
   EXPECT_FALSE(sequencer.running());

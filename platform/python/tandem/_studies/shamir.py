@@ -1,6 +1,5 @@
 """Shamir, "Protecting Smart Cards from Passive Power Analysis with Detached Power Supplies",
-section 3. The load is an ARM7TDMI at 5 MHz that signs alone, on parallel-ecdsa without its
-coprocessor.
+section 3. The load is an ARM7TDMI at 5 MHz that signs alone, on smartcard without its units.
 """
 
 from collections.abc import Iterator
@@ -15,13 +14,13 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 WINDOW = 100
-CARD = {"clock": "5 MHz", "ecc": None, "inputs.m1": 163}
-DETACHED = {"supply.type": "supply.detached"}
-WITH_RESET = {**DETACHED, "supply.reset_voltage": "4.5 V"}
+CARD = {"ecc": None, "dsp": None, "inputs.m1": 163, "inputs.dsp_modn": 0}
+DIRECT = {"supply.type": "supply.direct"}
+WITH_RESET = {"supply.reset_voltage": "4.5 V"}
 
 
 def figures() -> Iterator[Figure]:
-    (result,) = run_each(Platform("parallel-ecdsa", set=CARD | DETACHED), [{}])
+    (result,) = run_each(Platform("smartcard", set=CARD), [{}])
     milliamperes = 1000 * result.energy_j / result.time_s / 5
     note = "By cpu.power.clock, which is chosen to give about this."
     yield Figure("chip current", "mA", 5, milliamperes, "calibrated", 0.1, note)
@@ -34,7 +33,7 @@ def figures() -> Iterator[Figure]:
         "How many independent numbers a window of 100 cycles gives away at the pin: the rank of "
         "the differences between two signatures with different nonces."
     )
-    direct, detached, reset = (numbers_in_a_window(each) for each in ({}, DETACHED, WITH_RESET))
+    direct, detached, reset = (numbers_in_a_window(each) for each in (DIRECT, {}, WITH_RESET))
     yield Figure("leak: direct supply", "numbers", None, direct, "derived", 0, note, WINDOW - 1)
     yield Figure("leak: detached supply", "numbers", 1, detached, "derived", 0, note)
     yield Figure("leak: with the discharge step", "numbers", 0, reset, "derived", 0, note)
@@ -42,16 +41,16 @@ def figures() -> Iterator[Figure]:
 
 def drop_at_5_ma() -> float:
     """With every coefficient at zero but the core's static power."""
-    chip = Platform("parallel-ecdsa", set=CARD | DETACHED)
+    chip = Platform("smartcard", set=CARD)
     steady = dict.fromkeys(chip.power_coefficients, "0") | {"cpu.power.static": "25 mW"}
-    (result,) = run_each(Platform("parallel-ecdsa", set=CARD | DETACHED | steady), [{}])
+    (result,) = run_each(Platform("smartcard", set=CARD | steady), [{}])
     return float(6 - result.components.supply.min_vdd_v)
 
 
 def numbers_in_a_window(supply: dict[str, str]) -> int:
     import numpy as np
 
-    chip = Platform("parallel-ecdsa", set=CARD | supply, energy=True)
+    chip = Platform("smartcard", set=CARD | supply, energy=True)
 
     def windows(nonce: int) -> "NDArray[np.float64]":
         pin = chip.power({"k": nonce}).pin_a
