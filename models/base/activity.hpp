@@ -79,7 +79,10 @@ class Activity {
   Femtojoules* ring();
   /// For a cycle within kRingCycles of the drained ones.
   static void add_near(Femtojoules* ring, std::uint64_t cycle, Femtojoules energy) {
-    ring[cycle % kRingCycles] += energy;
+    // Unsigned, because nobody drains the ring of one that is muted.
+    Femtojoules& cell = ring[cycle % kRingCycles];
+    cell = static_cast<Femtojoules>(static_cast<std::uint32_t>(cell) +
+                                    static_cast<std::uint32_t>(energy));
   }
   /// While it is muted, nothing that is added counts.
   void mute(bool muted);
@@ -107,6 +110,10 @@ class Activity {
   /// What one of its cycles can take at most, for its clock, its sources and one access.
   double most_joules() const;
 
+  /// It has one level and nothing else to report, so its cycles are known before they have passed.
+  bool is_steady() const {
+    return !type_.idle_joules && tabs_.empty() && sources_.size() == shared_.size();
+  }
   std::uint64_t drained() const { return drained_; }
   /// Hands over the cycles from `drained` on, as many as `sum` has, but at most kRingCycles. Their
   /// energy is credited to its owners, and added to `sum`, and to each owner's `part` if it is

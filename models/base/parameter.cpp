@@ -21,15 +21,18 @@ std::string with_unit(double value, Unit unit, std::optional<int> digits) {
   // Enough for every decimal that a config gives, and too few to show the error of the scaling.
   constexpr int kAllDigits = 15;
   const double thousands = value == 0 ? 0 : std::floor(std::log10(std::abs(value)) / 3 + 1e-9);
-  const int prefix = std::clamp<int>(static_cast<int>(thousands) + kUnprefixed, 0, kPrefixes.size() - 1);
+  const int prefix =
+      std::clamp<int>(static_cast<int>(thousands) + kUnprefixed, 0, kPrefixes.size() - 1);
   return fmt::format("{:.{}g} {}{}", value * std::pow(1000.0, kUnprefixed - prefix),
                      digits.value_or(kAllDigits), kPrefixes.at(prefix), symbol_of(unit));
 }
 
 void Parameter::check(const ParameterValue& value) const {
-  if (const auto* real = std::get_if<double>(&value); real != nullptr && !(*real >= least && *real <= most)) {
-    throw ParameterError(name, fmt::format("{} is out of range; use {} to {}", with_unit(*real, unit),
-                                           with_unit(least, unit), with_unit(most, unit)));
+  if (const auto* real = std::get_if<double>(&value);
+      real != nullptr && (std::isnan(*real) || *real < least || *real > most)) {
+    throw ParameterError(name,
+                         fmt::format("{} is out of range; use {} to {}", with_unit(*real, unit),
+                                     with_unit(least, unit), with_unit(most, unit)));
   }
   if (const auto* number = std::get_if<std::uint64_t>(&value);
       number != nullptr && (*number < minimum || *number > maximum)) {

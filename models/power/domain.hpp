@@ -15,7 +15,12 @@ class Domain {
   /// `all` is every component of the chip, and must outlive it.
   Domain(std::uint64_t hertz, std::span<Activity* const> all) : clock_(hertz), all_(all) {}
 
-  void add(Activity& member) { members_.push_back(&member); }
+  void add(Activity& member) {
+    members_.push_back(&member);
+    is_steady_ = is_steady_ && member.is_steady();
+  }
+  /// Then it is drained through the cycle under way, so that a slow clock keeps nobody waiting.
+  bool is_steady() const { return is_steady_; }
   const Clock& clock() const { return clock_; }
   std::uint64_t drained() const { return members_.front()->drained(); }
   /// What one cycle can take at most.
@@ -42,6 +47,7 @@ class Domain {
   Clock clock_;
   std::span<Activity* const> all_;
   std::vector<Activity*> members_;
+  bool is_steady_ = true;
 
   std::vector<Femtojoules> sum_;
   /// What each cycle takes besides `sum_`.

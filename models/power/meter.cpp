@@ -1,5 +1,7 @@
 #include "models/power/meter.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <numeric>
 
@@ -13,6 +15,7 @@ using Wide = __uint128_t;
 
 /// The rest of a ring takes the instructions that are under way at the next reading.
 constexpr std::uint64_t kMostSteps = Activity::kRingCycles / 4;
+constexpr std::uint64_t kMostSamplesInAStep = 10'000;
 /// A quarter of what Femtojoules holds, as a source may switch several times in a cycle.
 constexpr double kMostJoulesInACycle = 500e-9;
 
@@ -71,6 +74,11 @@ Meter::Meter(const sc_core::sc_module_name& name, std::vector<Component*> compon
   supply.set_steps_per_cycle(static_cast<std::uint32_t>(steps_per_cycle));
   rhythm_ = {supply.rhythm().running * steps_per_cycle, supply.rhythm().stalled * steps_per_cycle};
 
+  if (sample_hertz() > kMostSamplesInAStep * steps_.hertz()) {
+    throw ParameterError(
+        "sample_rate",
+        fmt::format("it may be at most {} times the fastest clock; lower it", kMostSamplesInAStep));
+  }
   double most_joules = 0;
   for (const Domain& domain : domains_) {
     most_joules += domain.most_joules();
@@ -128,9 +136,15 @@ void Meter::mark(Ledger::Account account, Ledger::Edge edge, Ledger::Moment mome
   flow_.sampler->gate(step + stalled_before(step), static_cast<int>(edge));
 }
 
-void Meter::print(std::string_view text, const sc_time& time) {
+void Meter::send(std::string_view text, const sc_time& time) {
   const std::uint64_t step = steps_.cycles_covering(time);
   if (flow_.sampler) flow_.sampler->print(step + stalled_before(step), text);
+}
+
+std::uint64_t Meter::next_progress() const {
+  const auto end_of = [](const Domain& each) { return each.clock().duration(each.drained()); };
+  const Domain& last = *std::ranges::min_element(domains_, {}, end_of);
+  return last.is_steady() ? 0 : steps_.cycles_covering(last.clock().duration(last.drained() + 1));
 }
 
 void Meter::read_if_due() {
@@ -139,7 +153,9 @@ void Meter::read_if_due() {
     take_reading(/*at_end=*/false);
     const std::uint64_t safe =
         supply_.brown_out() ? kMostSteps : std::min(kMostSteps, supply_.safe_steps(most_amperes_));
-    flow_.next_reading = std::max(step + 1, (supply_.is_a_circuit() ? flow_.fed : step) + safe);
+    const std::uint64_t wanted =
+        supply_.is_a_circuit() ? std::max(flow_.fed + safe, next_progress()) : step + safe;
+    flow_.next_reading = std::clamp(wanted, step + 1, step + kMostSteps);
   }
   due_.notify(steps_.duration(flow_.next_reading) - now());
 }
@@ -153,8 +169,9 @@ void Meter::take_reading(bool at_end) {
   const bool had_browned_out = supply_.brown_out().has_value();
   for (Domain& domain : domains_) {
     const Clock& clock = domain.clock();
-    domain.drain(at_end ? clock.cycles_covering(now()) : clock.cycle_at(now()),
-                 !flow_.components.empty());
+    domain.drain(
+        at_end || domain.is_steady() ? clock.cycles_covering(now()) : clock.cycle_at(now()),
+        !flow_.components.empty());
   }
   // Only the main core's are read, and only while samples are made.
   for (Component* each : components_) {
@@ -170,9 +187,9 @@ void Meter::settle_ledger() {
   flow_.ledger.settle([this](Ledger::Moment moment) -> std::optional<std::int64_t> {
     const auto cycle_in = [moment](const Domain& domain) {
       const std::uint64_t hertz = domain.clock().hertz();
-      return hertz == moment.hertz
-                 ? moment.cycle
-                 : static_cast<std::uint64_t>(Wide{moment.cycle} * hertz / moment.hertz);
+      if (hertz == moment.hertz) return moment.cycle;
+      const std::uint64_t upwards = domain.is_steady() ? moment.hertz - 1 : 0;
+      return static_cast<std::uint64_t>((Wide{moment.cycle} * hertz + upwards) / moment.hertz);
     };
     if (std::ranges::any_of(domains_,
                             [&](const Domain& each) { return cycle_in(each) > each.drained(); }))
@@ -290,7 +307,8 @@ void Meter::restore(const State& state) {
   }
   if (listening_.sink && now() == sc_core::SC_ZERO_TIME) {
     flow_.components.assign(listening_.detail ? components_.size() : 0, flow_.chip);
-    flow_.sampler.emplace(settings_.probe, steps_.hertz(), settings_.seed, flow_.components.size(),
+    flow_.sampler.emplace(settings_.probe, steps_.hertz(),
+                          settings_.seed ^ std::uint64_t{variant_} << 32, flow_.components.size(),
                           !listening_.within.empty());
   }
   due_.cancel();

@@ -53,7 +53,7 @@ class Meter : public sc_core::sc_module {
   };
 
   /// Each of `components` has an Activity; the supply and the main core are among them. Throws
-  /// Error if their coefficients are too large.
+  /// Error if their coefficients are too large, and ParameterError for a probe that is too fast.
   Meter(const sc_core::sc_module_name& name, std::vector<Component*> components, Supply& supply,
         Component& main_core, const Settings& settings);
 
@@ -61,7 +61,10 @@ class Meter : public sc_core::sc_module {
   std::function<void()> on_brown_out = [] {};
   /// It takes effect when a state from cycle 0 is restored. Without a sink, it stops at once.
   void listen(Listening listening);
-  void print(std::string_view text, const sc_core::sc_time& time);
+  /// The same for the probe's noise and jitter: each `variant` of the seed has its own.
+  void vary_noise(std::uint32_t variant) { variant_ = variant; }
+  /// What the firmware prints, for the serial line.
+  void send(std::string_view text, const sc_core::sc_time& time);
   /// Brings all figures, and the sink, up to the kernel's present. At the end of a run, that
   /// includes the cycles of slower clocks that are under way.
   void read(bool at_end);
@@ -94,6 +97,8 @@ class Meter : public sc_core::sc_module {
   /// From coefficients to the nominal voltage.
   double scale() const;
 
+  /// The supply gets no more steps before this one, as it waits for a slow clock's cycle to end.
+  std::uint64_t next_progress() const;
   void read_if_due();
   void take_reading(bool at_end);
   void settle_ledger();
@@ -114,6 +119,7 @@ class Meter : public sc_core::sc_module {
   std::vector<Domain> domains_;
   double most_amperes_ = 0;
   Listening listening_;
+  std::uint32_t variant_ = 0;
 
   Flow flow_;
   sc_core::sc_event due_;

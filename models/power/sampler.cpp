@@ -31,12 +31,9 @@ Sampler::Sampler(const Probe::Settings& settings, std::uint64_t step_hertz, std:
       sample_hertz_(settings.sample_rate.value_or(step_hertz)),
       open_spans_(is_gated ? 0 : 1) {
   using enum Probe::Signal;
-  for (std::size_t place = 0; place < kComponents + components; ++place) {
-    const Probe::Signal signal = place == kChip  ? kChipCurrent
-                                 : place == kPin ? kPinCurrent
-                                                 : kClean;
+  for (const Probe::Signal signal : {kChipCurrent, kPinCurrent})
     channels_.push_back({Probe(settings, step_hertz, signal, seed)});
-  }
+  channels_.resize(kComponents + components, {Probe(settings, step_hertz, kClean, seed)});
   if (settings.serial_baud)
     line_.emplace(static_cast<double>(step_hertz) / static_cast<double>(*settings.serial_baud));
 }
@@ -58,6 +55,15 @@ void Sampler::feed(const Signals& steps, const SampleSink& sink) {
     steps_ += steps.chip.size();
     return hand_over(steps, sink);
   }
+  // A probe may make many samples of a step, and they must not pile up.
+  const std::size_t most = std::max<std::uint64_t>(1, kSamplesAtOnce * step_hertz_ / sample_hertz_);
+  for (std::size_t first = 0; first < steps.chip.size(); first += most) {
+    probe(cut(steps, first, std::min(most, steps.chip.size() - first)));
+    if (waiting() >= kSamplesAtOnce) deliver(sink);
+  }
+}
+
+void Sampler::probe(const Signals& steps) {
   const auto through = [this](std::size_t place, std::span<const float> signal) {
     channels_[place].probe.feed(signal, channels_[place].samples);
   };
@@ -77,7 +83,6 @@ void Sampler::feed(const Signals& steps, const SampleSink& sink) {
     pc_.push_back(steps.pc[static_cast<std::uint64_t>((end - 1) / sample_hertz_) - steps_]);
   }
   steps_ += steps.chip.size();
-  if (waiting() >= kSamplesAtOnce) deliver(sink);
 }
 
 void Sampler::deliver(const SampleSink& sink) {

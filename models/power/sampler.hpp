@@ -50,6 +50,7 @@ class Sampler {
   enum Place : std::uint8_t { kChip, kPin, kCore, kSerial, kComponents };
 
   std::size_t waiting() const { return channels_.front().samples.size(); }
+  void probe(const Signals& steps);
   void hand_over(const Signals& samples, const SampleSink& sink);
 
   std::uint64_t step_hertz_;

@@ -88,6 +88,9 @@ void Chip::meter_power() {
     meter_ =
         std::make_unique<Meter>("_meter", std::move(all), model<Supply>(config_.supply()), core,
                                 Meter::Settings{.probe = config_.probe, .seed = config_.seed});
+  } catch (const ParameterError& error) {
+    const Json* given = config_.resolved.find("probe");
+    given->find(error.parameter)->refuse(error.problem);
   } catch (const Error& error) {
     config_.main_core().written.refuse(error.what());
   }

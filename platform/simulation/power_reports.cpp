@@ -49,11 +49,13 @@ void report_brown_out(const Meter& meter, Json& fault) {
       Json::string(fmt::format(
           "brown-out: the core voltage fell under {} at {}. {}",
           with_unit(brown_out->level_volts, Unit::kVolts), with_unit(seconds, Unit::kSeconds, 6),
-          farads ? fmt::format("A capacitance of {} would have done up to there",
-                               with_unit(*farads, Unit::kFarads, 3))
-                 : "No capacitance would have done; lower the resistance, or raise the voltage")));
+          farads
+              ? fmt::format("A capacitance of {} would have done up to there",
+                            with_unit(*farads, Unit::kFarads, 3))
+              : "No capacitance sustains this load; lower the resistance, or raise the voltage")));
   fault.set("time_s", Json::real(seconds));
   fault.set("capacitance_f", farads ? Json::real(*farads) : Json{});
+  fault.set("for_whole_run", Json::boolean(false));
 }
 
 }  // namespace tandem

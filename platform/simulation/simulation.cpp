@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <boost/crc.hpp>
 
 #include "models/base/error.hpp"
 #include "models/crypto/function/function_accelerator.hpp"
@@ -25,6 +26,17 @@ void set_quantum(const Config& config) {
   tlm::tlm_global_quantum::instance().set(sc_time::from_value(config.quantum_picoseconds));
 }
 
+/// The order of an object's members does not matter.
+std::uint32_t checksum(const Json& value) {
+  boost::crc_32_type crc;
+  const std::string text = value.key + '=' + value.text;
+  crc.process_bytes(text.data(), text.size());
+  std::uint32_t sum = 0;
+  for (const Json& child : value.children)
+    sum = (value.is(Json::Kind::kArray) ? 31 * sum : sum) + checksum(child);
+  return crc.checksum() + sum;
+}
+
 }  // namespace
 
 Simulation::Simulation(Config config, Options options) : config_(std::move(config)) {
@@ -32,7 +44,7 @@ Simulation::Simulation(Config config, Options options) : config_(std::move(confi
   const auto print = [this](std::size_t printer, std::string_view text, const sc_time& time) {
     // A core that has waited for the bus is a tick behind the kernel.
     const std::uint64_t present = std::max<std::uint64_t>(core().clock().elapsed().value(), 1) - 1;
-    if (Meter* meter = chip_->meter()) meter->print(text, time);
+    if (Meter* meter = chip_->meter()) meter->send(text, time);
     return console_.add(text, time.value(), printer, present);
   };
   if (options.keep_timeline) timeline_.emplace();
@@ -212,11 +224,20 @@ void Simulation::set_inputs(Json inputs, std::vector<Program::Inputs> encoded) {
 void Simulation::reset(const Json& inputs) {
   const Kernel::Use use(kernel_);
   require_firmware();
-  if (inputs.children.empty()) return restore(at_reset_);
+  const auto restore_for = [this](const Json& all) {
+    // Else the difference of two traces would be free of noise.
+    if (Meter* meter = chip_->meter()) {
+      std::uint32_t variant = 0;
+      for (const Json& input : all.children) variant += checksum(input);
+      meter->vary_noise(variant);
+    }
+    restore(at_reset_);
+  };
+  if (inputs.children.empty()) return restore_for(*at_reset_.inputs);
   Json merged = *at_reset_.inputs;
   for (const Json& input : read_inputs(inputs).children) merged.set(input.key, input);
   std::vector<Program::Inputs> encoded = encode(merged);
-  restore(at_reset_);
+  restore_for(merged);
   set_inputs(std::move(merged), std::move(encoded));
 }
 

@@ -87,8 +87,11 @@ def test_an_argument_too_wide_gives_no_instruction(dsp_chip, core):
         "DSP_LOOP(DSP_R0, -1)",
     ]
     for text, word in zip(texts, constants(dsp_chip, core, texts), strict=True):
-        with pytest.raises(Refused):
-            pytest.fail(f"{text} is {decode(word)}")
+        script = Script()
+        script.add(Action.ISSUE, 0, word)
+        name = text.removeprefix("DSP_").partition("(")[0]
+        warning = script.start(dsp_chip("rv32")).resume().warnings.dsp
+        assert warning.startswith(f"refused {name} from the host: an argument of its macro")
 
 
 @pytest.mark.parametrize("flags", ["-O0", "-O2"])
@@ -226,5 +229,5 @@ def test_loading_beyond_the_program_memory_is_refused(dsp_chip, beyond):
     script.add(Action.WRITE, PROGRAM_DATA, encode(Op.RETURN))
     script.unit.fail(Cause.BAD_ADDRESS, encode(Op.RETURN), SIZES["program_words"] + beyond)
     script.check_status(acknowledge=False)
-    script.add(Action.READ, PROGRAM_ADDRESS, expect=SIZES["program_words"] + beyond)
+    script.add(Action.READ, PROGRAM_ADDRESS, expect=(SIZES["program_words"] + beyond + 1) % 2**32)
     assert "program memory" in script.run(dsp_chip("rv32")).warnings.dsp

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 import openssl
 import tandem
 from support import BUNDLED, FIRMWARE, QUANTA, example, without
+from tandem._simulation import Override, Simulation
 
 CORES = ["arm7tdmi", "rv32", "mcs51"]
 WITH_FIRMWARE = sorted({path.stem for path in BUNDLED.glob("*.json")} - set(CORES))
@@ -308,3 +309,48 @@ def test_the_manuals_config(write, build):
     )
     assert chip.power_coefficients["cpu.power.clock"] == 3e-9
     assert chip.run().energy_j > 0
+
+
+def test_a_slow_peripheral_does_not_delay_a_brown_out():
+    def ending(clock):
+        settings = {"supply.capacitance": "30 nF", "timer.clock": clock, "timer.power.clock": 0}
+        result = tandem.Platform("smartcard", set=settings).run()
+        assert 0 <= result.time_s - result.fault.time_s < 2e-6
+        return result.time_s, result.fault.pc
+
+    assert ending("100 Hz") == ending("32768 Hz") == ending("5 MHz")
+
+
+def test_the_advice_lasts_to_the_limit():
+    def run(capacitance):
+        return tandem.Platform(
+            "smartcard", set={"supply.capacitance": capacitance, "limit": "200 ms"}
+        ).run()
+
+    fault = run("30 nF").fault
+    assert fault.for_whole_run
+    assert run(f"{fault.capacitance_f} F").stop == "limit"
+
+
+def test_other_inputs_get_other_noise():
+    chip = tandem.Platform(
+        "parallel-ecdsa", set={"probe.noise": "1 mA", "limit": "1 ms"}, energy=True
+    )
+    first, second, again = (chip.power({"m1": m1}).chip_a for m1 in (1, 2, 1))
+    assert np.std(first - second) == pytest.approx(2**0.5 * 1e-3, rel=0.05)
+    assert np.array_equal(first, again)
+
+
+def test_a_fast_probe_delivers_in_small_pieces(cli):
+    settings = {"clock": "100 kHz", "probe.sample_rate": "1 GHz", "limit": "5 ms", "energy": "true"}
+    simulation = Simulation("parallel-ecdsa", [Override(*each, "") for each in settings.items()])
+    sizes = []
+
+    def count(_, arrays):
+        sizes.append(len(arrays["chip_a"]) // 4)
+
+    simulation.native.listen_to_power(count, [], False)
+    assert simulation.run()["time_s"] == pytest.approx(sum(sizes) / 1e9)
+    assert max(sizes) == 10_000
+    too_fast = ["--set", "clock=1kHz", "--set", "probe.sample_rate=1GHz"]
+    cli("run", "smartcard", *too_fast).assert_refused("probe.sample_rate", "at most 10000 times")

@@ -186,9 +186,10 @@ def test_a_brown_out_names_the_capacitance_for_the_whole_run(image, level):
     assert chip.power().result.fault == fault
 
 
-def test_the_first_figure_stays_if_the_second_run_does_not_end(image):
-    fault = bare_chip(image, **DETACHED, limit="100 us").run().fault
+def test_the_first_figure_stays_without_a_second_run(image):
+    fault = bare_chip(image, **DETACHED).resume().fault
     assert fault.message.endswith("up to there")
+    assert not fault.for_whole_run
     assert fault.capacitance_f > 10e-9
 
 

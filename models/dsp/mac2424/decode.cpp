@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <limits>
+#include <utility>
 
 #include "models/dsp/mac2424/operation.hpp"
 
@@ -73,9 +74,10 @@ Outcome refuse_as(Datapath& /*datapath*/, const Operation* /*operation*/, std::u
 }
 
 void refuse_at_one_width(Operation& operation) {
-  const bool long_number = operation.s.kind == Kind::kNumber &&
-                           (operation.number < std::numeric_limits<std::int16_t>::min() ||
-                            operation.number > std::numeric_limits<std::uint16_t>::max());
+  const bool long_number =
+      operation.s.kind == Kind::kNumber &&
+      (operation.number < std::numeric_limits<std::int16_t>::min() ||
+       std::cmp_greater(operation.number, std::numeric_limits<std::uint16_t>::max()));
   if (long_number) operation.handlers[1] = refuse_as<Refusal::kNumberTooWide>;
   if (multiplies(operation.opcode) && (operation.s.is_unsigned() || operation.t.is_unsigned()))
     operation.handlers[0] = refuse_as<Refusal::kUnsignedWideFactor>;

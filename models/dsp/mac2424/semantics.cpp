@@ -182,7 +182,8 @@ constexpr Handlers if_possible() {
 template <Opcode kOpcode>
 Handlers with_places(const Operation& operation) {
   static constexpr auto kByKinds = []<std::size_t... kPair>(std::index_sequence<kPair...>) {
-    return std::array{if_possible<kOpcode, Kind{kPair / kKinds}, Kind{kPair % kKinds}>()...};
+    return std::array{if_possible<kOpcode, static_cast<Kind>(kPair / kKinds),
+                                  static_cast<Kind>(kPair % kKinds)>()...};
   }(std::make_index_sequence<kKinds * kKinds>());
   return kByKinds.at(static_cast<std::size_t>(operation.s.kind) * kKinds +
                      static_cast<std::size_t>(operation.t.kind));

@@ -72,10 +72,9 @@ Refusal Sequencer::run_straight(std::uint64_t cycle) {
   const std::uint64_t budget = cycle - cycle_;
   // A loop that is one such run turns here, but for its last time.
   const bool is_body = pc_ == frame.resume && pc_ + length == frame.end && length <= budget;
-  const auto turns =
-      static_cast<std::uint32_t>(!is_body                                        ? 1
-                                 : std::uint64_t{frame.turns} * length <= budget ? frame.turns
-                                                                                 : budget / length);
+  std::uint32_t turns = is_body ? frame.turns : 1;
+  if (is_body && std::uint64_t{turns} * length > budget)
+    turns = static_cast<std::uint32_t>(budget / length);
   const auto count = static_cast<std::uint32_t>(std::min<std::uint64_t>(length, budget));
   std::uint32_t turned = 0;
   Outcome outcome = first.run(datapath, count);
@@ -118,7 +117,7 @@ Refusal Sequencer::steer(const Operation& operation) {
 
 Refusal Sequencer::follow(const Operation& operation, std::int64_t s) {
   const auto outside = [this](std::int64_t address) {
-    return address < 0 || address >= program_words_;
+    return address < 0 || std::cmp_greater_equal(address, program_words_);
   };
   const std::uint32_t next = pc_ + 1;
   if (operation.opcode == Opcode::kLoop) {

@@ -78,11 +78,13 @@ def _run(options: argparse.Namespace) -> Outcome:
     simulation = _open(options)
     inputs = [*simulation.files_read, options.baseline]
     with output_files(options, ["callgrind", "power", "timeline", "report"], inputs) as files:
+        warnings: list[str] = []
         if "power" in files:
-            result = _trace(simulation, options.region, files["power"])
+            result = _trace(simulation, options.region, files["power"], warnings)
         else:
             result = simulation.run()
-        failures, warnings = failures_in(result), list(warnings_in(result))
+        failures = failures_in(result)
+        warnings += warnings_in(result)
         if baseline is not None:
             failures += baseline.regressions(result, options.tolerance or Fraction(0))
         timeline = simulation.timeline() if _needs_timeline(options) else {}
@@ -112,11 +114,18 @@ def _run(options: argparse.Namespace) -> Outcome:
     )
 
 
-def _trace(simulation: Simulation, regions: list[str], file: OutputFile) -> dict[str, Any]:
+def _trace(
+    simulation: Simulation, regions: list[str], file: OutputFile, warnings: list[str]
+) -> dict[str, Any]:
     from tandem._power.recording import Run  # NumPy takes longer than most runs.
 
     run = Run(simulation, regions=[Option(region, "--region") for region in regions])
-    return run.in_file(file.path, file.draft).result.to_dict()
+    trace = run.in_file(file.path, file.draft)
+    if len(trace) == 0:
+        warnings.append(
+            f"warning: {file.path} has no samples; check the region and probe.sample_rate"
+        )
+    return trace.result.to_dict()
 
 
 def _needs_timeline(options: argparse.Namespace) -> bool:

@@ -13,14 +13,15 @@ def is_cause_of(result: dict[str, Any]) -> bool:
 
 
 def size_for(fault: dict[str, Any], whole: dict[str, Any], supply: str) -> None:
-    """Amends `fault` from the result of the same run with ample capacitance, if that has ended."""
-    if whole["stop"] not in ("exit", "halt"):
+    """Amends `fault` from the result of the same run with ample capacitance."""
+    if whole["stop"] == "paused":
         return
     farads = whole["components"][supply].get("needed_capacitance_f")
     if farads is None:
-        advice = "No capacitance would have done; lower the resistance, or raise the voltage"
+        advice = "No capacitance sustains this load; lower the resistance, or raise the voltage"
     else:
         enough = with_unit(farads, "F", 3, up=True)
         advice = f"A capacitance of {enough} would have done for the whole run"
     fault["capacitance_f"] = farads
+    fault["for_whole_run"] = True
     fault["message"] = f"{fault['message'].rpartition('. ')[0]}. {advice}"

@@ -96,6 +96,8 @@ def _amperes(given: object, source: str) -> Numbers:
         raise Error(f"{source}: give the current in amperes, as one number or one row of them")
     if not np.isfinite(amperes).all():
         raise Error(f"{source}: the current holds a NaN or an infinity; give finite numbers")
+    if amperes.size and amperes.mean() < 0:
+        raise Error(f"{source}: the mean current is negative; give what the chip draws as positive")
     return amperes
 
 

@@ -196,7 +196,8 @@ def _kind(path: str, example: object) -> str | None:
 def _suggest(path: str, known: list[str]) -> str:
     if "," in path:
         return "name one field each time, and repeat the option"
-    longer = [name for name in known if name.endswith(f".{path}")]
+    with_unit = [name for name in known if name.rpartition("_")[0] == path]
+    longer = with_unit + [name for name in known if name.endswith(f".{path}")]
     near = longer or difflib.get_close_matches(path, known, 1)
     if near:
         return f'did you mean "{near[0]}"?'
