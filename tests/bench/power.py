@@ -1,5 +1,6 @@
 """Runs that make a power sample for each cycle, beside Unicorn, which records nothing."""
 
+import re
 import statistics
 import sys
 import tempfile
@@ -15,6 +16,14 @@ from targets import TARGETS
 
 # By supply, the least share of Unicorn's speed.
 SUPPLIES = {"direct": 0.5, "detached": 0.334}
+# The command gives its own peak, as that of a child's usage starts from this process's.
+WITH_PEAK = """
+import sys
+from tandem._cli import main
+status = main(sys.argv[1:])
+print(open("/proc/self/status").read())
+sys.exit(status)
+"""
 
 
 def traced_seconds(target, image, supply):
@@ -39,11 +48,12 @@ def traced_seconds(target, image, supply):
 def streamed(folder, rounds):
     """The peak MiB of `tandem run --power`, and the samples that it writes in a second."""
     image, trace = compile_program("aes", rounds, TARGETS["RV32"], folder), folder / "trace.npz"
-    command = [sys.executable, "-m", "tandem", "run", "rv32", "--firmware", image, "--power", trace]
+    arguments = ["run", "rv32", "--firmware", image, "--power", trace]
     start = time.perf_counter()
-    _, usage = simulators.measured(command)
+    output, _ = simulators.measured([sys.executable, "-c", WITH_PEAK, *arguments])
     seconds, sample_bytes = time.perf_counter() - start, 8 + 3 * 4
-    return usage.ru_maxrss / 1024, trace.stat().st_size / sample_bytes / seconds
+    peak = int(re.search(rb"VmHWM:\s*(\d+)", output)[1]) / 1024
+    return peak, trace.stat().st_size / sample_bytes / seconds
 
 
 def measure(repeats):
@@ -53,9 +63,10 @@ def measure(repeats):
         table.add_column(f"x Unicorn, {supply}", justify="right")
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        # First, because a child's peak memory starts from this process's.
         (short, _), (long, rate) = (streamed(folder, rounds) for rounds in (500, 5000))
-        table.caption = f"--power writes {rate / 1e6:.0f} million samples a second"
+        table.caption = (
+            f"--power writes {rate / 1e6:.0f} million samples a second, in {long:.0f} MiB"
+        )
         checks = [("memory for a trace ten times as long", long / short, "<=", 1.05)]
         for state, target in TARGETS.items():
             ratios = []

@@ -171,6 +171,27 @@ def test_pointers_in_the_largest_memories_and_rings(dsp_chip):
     script.run(dsp_chip("rv32", {"dsp.data_words": 32768}))
 
 
+@pytest.mark.parametrize("mode", MODES)
+def test_a_filters_loop_overflows_and_comes_back(dsp_chip, mode):
+    """A loop of one MAC has a shortcut. The sum runs off the top, and then falls again."""
+    script = Script(port=True)
+    script.put(Place.MODE, mode)
+    largest = 2 ** (script.unit.width - 1) - 1
+    for pointer in Place.X0_INC, Place.Y0_INC:
+        script.put(pointer, largest)
+    script.put(Place.X0_AT, -largest // 2)
+    script.put(Place.Y0, 0)
+    script.put(Place.X0_MODULO, 2)
+    script.put(Place.AG, 2 ** (script.unit.accumulator_bits - 2 * script.unit.width - 1) - 1)
+    script.put(Place.AH, -1)
+    mac = encode(Op.MAC, Place.A, Place.X0_INC, Place.Y0_AT)
+    script.load(0, [encode(Op.LOOP, Number(9), 1), mac, RETURN])
+    script.issue(START)
+    script.wait()
+    script.check_state()
+    script.run(dsp_chip("rv32"))
+
+
 COUNT = encode(Op.ADD, Place.A, Number(1))
 LAST = SIZES["program_words"] - 1
 
