@@ -91,12 +91,14 @@ class ParameterBinder {
   }
 
   void bind(std::optional<double>& member, Parameter parameter) {
-    const ParameterValue value = resolve(std::move(parameter), member ? ParameterValue{*member} : ParameterValue{});
+    const ParameterValue value =
+        resolve(std::move(parameter), member ? ParameterValue{*member} : ParameterValue{});
     if (const auto* number = std::get_if<double>(&value)) member = *number;
   }
 
   template <class Value>
-    requires std::same_as<Value, std::string> || std::same_as<Value, WordTable> || std::same_as<Value, double>
+    requires std::same_as<Value, std::string> || std::same_as<Value, WordTable> ||
+             std::same_as<Value, double>
   void bind(Value& member, Parameter parameter) {
     member = std::get<Value>(resolve(std::move(parameter), member));
   }

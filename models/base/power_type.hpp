@@ -35,12 +35,14 @@ struct PowerType {
 };
 
 /// A target has this source without declaring it. It may declare it to give another default.
-inline constexpr SourceType kTargetData{"data", 2e-12, "The lines by which it is read and written."};
+inline constexpr SourceType kTargetData{"data", 2e-12,
+                                        "The lines by which it is read and written."};
 /// The sources that initiators report to a memory and to the bus, if these declare them.
 inline constexpr std::string_view kCellsSource = "cells";
 inline constexpr std::string_view kAddressSource = "address";
 
-/// For accelerators: clock and static power follow the area, and the clock is gated while it is idle.
+/// For accelerators: clock and static power follow the area, and the clock is gated while it is
+/// idle.
 inline PowerType unit_power(std::vector<SourceType> sources) {
   return {.static_watts = 2e-9,
           .clock_joules = 40e-15,

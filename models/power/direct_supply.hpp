@@ -14,13 +14,15 @@ class DirectSupply final : public Supply {
     void declare(ParameterBinder& binder);
   };
 
-  DirectSupply(const sc_core::sc_module_name& name, Environment environment, const Settings& settings)
+  DirectSupply(const sc_core::sc_module_name& name, Environment environment,
+               const Settings& settings)
       : Supply(name, std::move(environment)), volts_(checked(settings).voltage) {}
 
   double nominal_volts() const override { return volts_; }
   bool is_a_circuit() const override { return false; }
   void set_steps_per_cycle(std::uint32_t /*steps*/) override {}
-  void feed(std::span<const float> chip_amperes, std::span<float> pin_amperes, std::span<float> core_volts) override;
+  void feed(std::span<const float> chip_amperes, std::span<float> pin_amperes,
+            std::span<float> core_volts) override;
   std::uint64_t safe_steps(double /*most_amperes*/) const override { return ~std::uint64_t{0}; }
   std::optional<BrownOut> brown_out() const override { return std::nullopt; }
   std::optional<double> needed_farads() const override { return std::nullopt; }
