@@ -12,8 +12,6 @@ from dsp_reference import (
     Number,
     Op,
     Place,
-    Refused,
-    decode,
     encode,
 )
 from dsp_script import (
