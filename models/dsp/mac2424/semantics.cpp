@@ -163,28 +163,35 @@ template <Width kWidth, Kind kS, Kind kT>
 using Handlers = std::array<Operation::Handler, 2>;
 
 template <Opcode kOpcode, Kind kS = Kind::kAbsent, Kind kT = Kind::kAbsent>
-constexpr Handlers kHandlers{handle<kWide, kOpcode, kS, kT>, handle<kNarrowWidth, kOpcode, kS, kT>};
+constexpr Handlers at_both_widths() {
+  return {handle<kWide, kOpcode, kS, kT>, handle<kNarrowWidth, kOpcode, kS, kT>};
+}
 
 constexpr std::size_t kKinds = static_cast<std::size_t>(Kind::kAtY1) + 1;
 
 /// Compiles only what `decode` lets through.
-template <Opcode kOpcode, Kind kS, Kind kT>
+template <Opcode kOpcode, std::size_t kPair>
 constexpr Handlers if_possible() {
+  constexpr auto kS = static_cast<Kind>(kPair / kKinds);
+  constexpr auto kT = static_cast<Kind>(kPair % kKinds);
   constexpr bool kTakesT = kOpcode == kMove || multiplies(kOpcode);
   if constexpr (kS == Kind::kAbsent || kT == Kind::kNumber || kTakesT == (kT == Kind::kAbsent) ||
                 share_a_memory(kS, kT) || (kOpcode == kMove && kT == Kind::kAccumulator)) {
     return {};
   } else {
-    return kHandlers<kOpcode, kS, kT>;
+    return at_both_widths<kOpcode, kS, kT>();
   }
+}
+
+template <Opcode kOpcode, std::size_t... kPair>
+constexpr auto for_each_pair(std::index_sequence<kPair...> /*all*/) {
+  return std::array{if_possible<kOpcode, kPair>()...};
 }
 
 template <Opcode kOpcode>
 Handlers with_places(const Operation& operation) {
-  static constexpr auto kByKinds = []<std::size_t... kPair>(std::index_sequence<kPair...>) {
-    return std::array{if_possible<kOpcode, static_cast<Kind>(kPair / kKinds),
-                                  static_cast<Kind>(kPair % kKinds)>()...};
-  }(std::make_index_sequence<kKinds * kKinds>());
+  static constexpr auto kByKinds =
+      for_each_pair<kOpcode>(std::make_index_sequence<kKinds * kKinds>());
   return kByKinds.at(static_cast<std::size_t>(operation.s.kind) * kKinds +
                      static_cast<std::size_t>(operation.t.kind));
 }
@@ -217,15 +224,15 @@ Handlers handlers_for(const Operation& operation) {
     case kMsu: return with_places<kMsu>(operation);
     case kShift: return with_places<kShift>(operation);
     case kDivide: return with_places<kDivide>(operation);
-    case kNegate: return kHandlers<kNegate>;
-    case kAbs: return kHandlers<kAbs>;
-    case kRound: return kHandlers<kRound>;
-    case kLimit: return kHandlers<kLimit>;
+    case kNegate: return at_both_widths<kNegate>();
+    case kAbs: return at_both_widths<kAbs>();
+    case kRound: return at_both_widths<kRound>();
+    case kLimit: return at_both_widths<kLimit>();
     // To the datapath these three are one: it reads the word for the sequencer.
     case kLoop:
     case kJump:
     case kCall: return with_places<kCall>(operation);
-    default: return kHandlers<kNop>;
+    default: return at_both_widths<kNop>();
   }
 }
 
