@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from pages import Page, flawless, in_browser, plots_drawn
 from tandem._report import run_page
+from tandem._report.diagram import block_diagram
 from tandem._report.spans import Spans
 from tandem._simulation import Simulation
 
@@ -191,3 +192,9 @@ def test_a_run_without_a_report_imports_no_library_for_it(tmp_path):
     log = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True).stderr
     assert "tandem._chrome_trace" in log
     assert not [name for name in ("matplotlib", "numpy", "jinja2") if name in log]
+
+
+def test_the_supply_is_not_drawn_on_the_bus():
+    drawing = block_diagram(Simulation("smartcard").description)
+    assert "dsp.mac2424" in drawing
+    assert "supply" not in drawing

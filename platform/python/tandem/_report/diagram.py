@@ -63,7 +63,7 @@ class _Drawing:
         shared = [
             name
             for name in self._components
-            if name not in (*chip["cores"], *buses, *bridges)
+            if name not in (*chip["cores"], *buses, *bridges, *self._of_type("supply."))
             and not self._placed(name, "owner")
             and not self._placed(name, "bridge")
         ]
