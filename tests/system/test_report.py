@@ -70,7 +70,8 @@ def test_the_same_run_gives_the_same_page_with_no_folder_in_it(report, tmp_path)
 def test_a_busy_chip_looks_right_in_a_browser(report, tmp_path):
     page, result = report("parallel-ecdsa-dual", *(f"--set={each}" for each in BUSY_CHIP))
     tooltips = [text.splitlines() for text in page.texts("title")[1:]]
-    assert {lines[0] for lines in tooltips} == set(result["config"]["components"]) - {"bus"}
+    drawn = set(result["config"]["components"]) - {"bus", "supply"}
+    assert {lines[0] for lines in tooltips} == drawn
     assert ["intc2", "peripheral.intc", "irq 0,1,2,4 → cpu2"] in tooltips
     assert ["hash", "accelerator.function", "for sha1"] in tooltips
     assert in_browser(tmp_path / "out.html") == flawless(plots=3)

@@ -3,6 +3,7 @@
 import io
 import re
 import warnings
+import zlib
 from collections.abc import Callable
 from typing import Any
 from xml.etree import ElementTree
@@ -31,6 +32,7 @@ _STYLE: dict[str, Any] = {
     "axes.titlesize": 10,
     "font.size": 9.5,
     "grid.color": "#eceff3",
+    "svg.hashsalt": "tandem",  # Else each use of a shape gets an id of its own.
     "svg.fonttype": "none",  # Text stays text, which can be searched and copied.
     "text.color": INK,
     "text.parse_math": False,  # A name may hold dollar signs.
@@ -51,10 +53,8 @@ def plot(title: str, height: float, draw: Callable[[Figure], None]) -> Markup:
 
     What has thousands of points should be drawn with `rasterized=True`, to keep the page small.
     """
-    # The salt makes ids repeatable, and keeps each plot's apart from the others'.
-    style = {**_STYLE, "svg.hashsalt": printable(title)}
     svg = io.StringIO()
-    with matplotlib.style.context(["default", style]), warnings.catch_warnings():
+    with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")  # The browser's fonts draw it.
         figure = Figure(figsize=(WIDTH, height), layout="constrained")
         draw(figure)
@@ -65,17 +65,21 @@ def plot(title: str, height: float, draw: Callable[[Figure], None]) -> Markup:
 def _inline(document: str, title: str) -> Markup:
     """Drops what only a file of its own needs, and the ids that every plot would repeat."""
     root = ElementTree.fromstring(document)
-    used = set()
+    # Matplotlib hashes coordinates into its ids, and their last digits vary from run to run.
+    prefix = f"p{zlib.crc32(title.encode()):08x}"
+    used: dict[str, str] = {}
     for element in root.iter():
         element.tag = element.tag.rpartition("}")[2]
         element.attrib = {key.rpartition("}")[2]: value for key, value in element.items()}
         for key in ("href", "clip-path"):
-            used.update(_REFERENCE.findall(element.get(key, "")[:100]))
+            for old in _REFERENCE.findall(element.get(key, "")[:100]):
+                new = used.setdefault(old, f"{prefix}-{len(used)}")
+                element.set(key, element.attrib[key].replace(old, new))
     for element in root.iter():
         element[:] = [child for child in element if child.tag not in ("metadata", "style")]
         element.tail = None
-        if element.get("id") not in used:
-            element.attrib.pop("id", None)
+        if (old := element.attrib.pop("id", "")) in used:
+            element.set("id", used[old])
     root.attrib = {
         "viewBox": root.attrib["viewBox"],
         "class": "plot",
