@@ -23,15 +23,17 @@ def assert_equal_to_single_runs(rows, config, **fixed):
 
 
 class InThisProcess(Executor):
-    """Runs each batch at once, inside `around()`."""
+    """Runs each batch at once, inside `around()`, and keeps the numbers of its `rows`."""
 
     def __init__(self, around=contextlib.nullcontext):
         self._around = around
+        self.rows = set()
 
-    def submit(self, function, /, *arguments):
+    def submit(self, function, batch, /):
         future = Future()
         with self._around():
-            future.set_result(function(*arguments))
+            future.set_result(function(batch))
+        self.rows |= {task.row for task in batch.tasks}
         return future
 
 

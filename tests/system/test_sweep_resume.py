@@ -26,9 +26,8 @@ from tandem._sweep.pool import WorkerDied
 VARY = {"inputs.code": range(8)}
 
 
-def host_times(lines):
-    """They tell a kept row from one that ran again."""
-    return {json.loads(line.split(b" ", 2)[2])["host"]["seconds"] for line in lines}
+def results(lines):
+    return [json.loads(line.split(b" ", 2)[2]) for line in lines]
 
 
 def test_a_killed_sweep_resumes(cli, tmp_path):
@@ -43,7 +42,9 @@ def test_a_killed_sweep_resumes(cli, tmp_path):
     ended = cli("sweep", *SLOW, "--json", "-")
     assert ended.err == f"tandem: resumed with {len(whole)} of 80 rows finished\n"
     rows = ended.json["rows"]
-    assert host_times(whole) <= {row["result"]["host"]["seconds"] for row in rows}
+    # A row that ran again would hardly take the same time.
+    kept_times = {result["host"]["seconds"] for result in results(whole)}
+    assert kept_times <= {row["result"]["host"]["seconds"] for row in rows}
     assert_equal_to_single_runs(rows[:6] + rows[-2:], "parallel-ecdsa", quantum="4us")
     assert journals() == []
 
@@ -82,7 +83,7 @@ def config(write, echo):
 
 
 def interrupt(config):
-    """Gives the host times of the rows that were finished."""
+    """Gives the numbers of the rows that were finished."""
     count = itertools.count()
 
     def around():
@@ -94,7 +95,7 @@ def interrupt(config):
     one_row = mock.patch("tandem._sweep.batch.LONGEST_SECONDS", 0)
     with one_row, pytest.raises(KeyboardInterrupt):
         tandem.sweep(config, VARY, executor=InThisProcess(around), jobs=1)
-    kept = host_times(journal_lines())
+    kept = {result["exit_code"] for result in results(journal_lines())}
     assert kept
     return kept
 
@@ -113,8 +114,9 @@ def test_only_rows_that_still_hold_are_resumed(config, write, echo, monkeypatch,
         monkeypatch.setattr(tandem._core, "version", "99")
     elif change == "damage":
         journals()[0].write_bytes(journals()[0].read_bytes().replace(b'"old', b'"odd'))
-    table = tandem.sweep(config, VARY, executor=InThisProcess())
-    assert kept & set(table["host.seconds"]) == (set() if change else kept)
+    executor = InThisProcess()
+    table = tandem.sweep(config, VARY, executor=executor)
+    assert set(range(8)) - executor.rows == (set() if change else kept)
     assert list(table["exit_code"]) == list(range(8))
 
 
@@ -138,7 +140,9 @@ def test_a_row_that_kills_its_worker_is_the_only_one_lost(config):
 
     table = tandem.sweep(config, {"inputs.code": range(40)}, executor=Fragile(), jobs=1)
     assert list(table.index[table["error"].notna()]) == [6]
-    again = tandem.sweep(config, {"inputs.code": range(40)}, executor=InThisProcess())
+    executor = InThisProcess()
+    again = tandem.sweep(config, {"inputs.code": range(40)}, executor=executor)
+    assert executor.rows == {6}
     assert list(again.index[again["host.seconds"] != table["host.seconds"]]) == [6]
 
 
