@@ -38,6 +38,12 @@ target_link_libraries(models PUBLIC PkgConfig::SYSTEMC PRIVATE Boost::headers fm
 target_compile_definitions(models PUBLIC SC_CPLUSPLUS=201703L SC_INCLUDE_DYNAMIC_PROCESSES)
 # Calls within the library need not go through its symbol table.
 target_compile_options(models PRIVATE -fno-semantic-interposition -fvisibility-inlines-hidden)
+# The coprocessors' built-in commands are compiled in as text.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS models/crypto/ecc/built-in.seq)
+file(READ models/crypto/ecc/built-in.seq built_in_commands)
+file(CONFIGURE OUTPUT generated/built-in.seq.inc CONTENT [[R"seq(@built_in_commands@)seq"]] @ONLY)
+set_source_files_properties(models/crypto/ecc/built_in.cpp PROPERTIES
+  INCLUDE_DIRECTORIES ${PROJECT_BINARY_DIR}/generated)
 # Their loops over samples are worth vectorising.
 file(GLOB power_sources CONFIGURE_DEPENDS models/power/*.cpp)
 set_source_files_properties(${power_sources} models/base/activity.cpp PROPERTIES COMPILE_OPTIONS -O3)

@@ -6,6 +6,7 @@
 
 #include "models/base/error.hpp"
 #include "models/peripherals/interrupt_controller/interrupt_controller.hpp"
+#include "platform/config/files.hpp"
 #include "platform/config/power_config.hpp"
 #include "platform/config/quantity.hpp"
 #include "platform/config/suggest.hpp"
@@ -157,7 +158,8 @@ std::vector<Parameter> config_parameters(const ComponentType& type) {
 }
 
 Json to_json(const Parameter& parameter, const ParameterValue& value) {
-  if (const auto* text = std::get_if<std::string>(&value)) return Json::string(*text);
+  if (const auto* text = std::get_if<std::string>(&value))
+    return parameter.unit == Unit::kPath && text->empty() ? Json{} : Json::string(*text);
   if (const auto* table = std::get_if<WordTable>(&value)) {
     Json words = Json::object();
     for (const auto& [offset, word] : *table)
@@ -189,6 +191,13 @@ ComponentConfig read_component(const Json& written) {
     if (parameter.required && !config.values.contains(parameter.name)) {
       written.refuse(fmt::format(R"({} needs "{}"; add it)", config.type->name, parameter.name));
     }
+  }
+  for (const Parameter& parameter : config.type->parameters) {
+    if (parameter.unit != Unit::kPath || !config.values.contains(parameter.name)) continue;
+    const Json& path = *written.find(parameter.name);
+    const std::string& contents = config.file_contents[parameter.name] = read_file(path.as_path(), 1, path);
+    if (contents.empty())
+      path.refuse(fmt::format("{} is empty; is it the right file?", path.as_path().string()));
   }
   return config;
 }
@@ -224,6 +233,19 @@ Json ComponentConfig::resolved() const {
   resolve_parameters(written, config_parameters(*type), values, all);
   if (const Json* given = written.find("power")) all.set("power", *given);
   return all;
+}
+
+std::unique_ptr<Component> ComponentConfig::create(const Environment& environment) const {
+  ParameterValues given = values;
+  for (const auto& [parameter, contents] : file_contents) given[parameter] = contents;
+  try {
+    return type->create(name().c_str(), environment, given);
+  } catch (const ParameterError& error) {
+    const std::string file = file_contents.contains(error.parameter)
+                                 ? std::get<std::string>(values.at(error.parameter)) + ", "
+                                 : "";
+    refuse_parameters({{this, error.parameter}, {this, error.other}}, file + error.problem);
+  }
 }
 
 void refuse_parameters(

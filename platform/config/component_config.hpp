@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <initializer_list>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -21,11 +22,15 @@ struct ComponentConfig {
   /// Those that were given.
   ParameterValues values{};
   PowerSettings power{};
+  /// What is in the files that the type's own parameters name.
+  std::map<std::string, std::string> file_contents{};
 
   const std::string& name() const { return written.key; }
   std::optional<std::uint64_t> number(std::string_view parameter) const;
   /// With every default filled in.
   Json resolved() const;
+  /// A model knows no files, so it gets their contents in place of their paths.
+  std::unique_ptr<Component> create(const Environment& environment) const;
 };
 
 /// Refuses parameters that do not go together. Of those that were set, it blames the one nearest to

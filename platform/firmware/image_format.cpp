@@ -7,7 +7,7 @@
 #include <cctype>
 
 #include "platform/firmware/foreign_files.hpp"
-#include "platform/firmware/text_lines.hpp"
+#include "models/base/text_lines.hpp"
 
 namespace tandem {
 namespace {

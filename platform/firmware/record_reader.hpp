@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "platform/firmware/image_file.hpp"
-#include "platform/firmware/text_lines.hpp"
+#include "models/base/text_lines.hpp"
 
 namespace tandem {
 

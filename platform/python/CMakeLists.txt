@@ -32,6 +32,7 @@ endfunction()
 
 tandem_package_files(${CMAKE_CURRENT_SOURCE_DIR}/tandem . *.py *.pyi py.typed _calling _cli _power _report _sdcc _studies _sweep)
 tandem_package_files(${PROJECT_SOURCE_DIR}/configs configs *.json)
+tandem_package_files(${PROJECT_SOURCE_DIR}/models/crypto/ecc sequencer *.seq)
 tandem_package_files(${PROJECT_SOURCE_DIR}/sw sw apps bsp crypto drivers)
 
 # pytest finds its plug-ins in the records of installed packages, so the build tree has one too.

@@ -58,11 +58,7 @@ void Chip::make_components(const Connect& connect) {
     Environment environment{.clock = Clock(placement.clock_hertz), .seed = config_.seed};
     if (is_metered) environment.activity = &activities_.emplace_back(each.type->power, each.power);
     connect(components_.size(), environment);
-    try {
-      components_.push_back(each.type->create(each.name().c_str(), environment, each.values));
-    } catch (const ParameterError& error) {
-      refuse_parameters({{&each, error.parameter}, {&each, error.other}}, error.problem);
-    }
+    components_.push_back(each.create(environment));
   }
 }
 

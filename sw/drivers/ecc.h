@@ -1,4 +1,5 @@
-// ecc.okada. Field elements and scalars are arrays of words, the least significant first.
+// ecc.okada and ecc.orlando-paar, which have the same registers. Field elements and scalars are
+// arrays of words, the least significant first.
 #ifndef DRIVERS_ECC_H_
 #define DRIVERS_ECC_H_
 
@@ -6,13 +7,19 @@
 
 #include "drivers/device.h"
 
-// The operands that a ladder reads and writes.
-enum { ECC_POINT_X, ECC_POINT_Y, ECC_CURVE_B, ECC_RESULT_X, ECC_RESULT_Y };
+// The operands that a multiplication reads and writes.
+enum { ECC_POINT_X, ECC_POINT_Y, ECC_CURVE_B, ECC_RESULT_X, ECC_RESULT_Y, ECC_CURVE_A, ECC_SIGNS };
 
 #define ECC_ADD ECC_OKADA_COMMAND_OPERATION_ADD
 #define ECC_MULTIPLY ECC_OKADA_COMMAND_OPERATION_MULTIPLY
 #define ECC_SQUARE ECC_OKADA_COMMAND_OPERATION_SQUARE
 #define ECC_INVERT ECC_OKADA_COMMAND_OPERATION_INVERT
+#define ECC_LADDER ECC_OKADA_COMMAND_OPERATION_LADDER
+#define ECC_DOUBLE_AND_ADD ECC_OKADA_COMMAND_OPERATION_DOUBLE_AND_ADD
+#define ECC_NAF ECC_OKADA_COMMAND_OPERATION_NAF
+#define ECC_TAU_NAF ECC_OKADA_COMMAND_OPERATION_TAU_NAF
+// A command of the coprocessor's `program`, from 16 to 255.
+#define ECC_COMMAND(number) ((uint32_t)(number) << ECC_OKADA_COMMAND_OPERATION_SHIFT)
 
 DRIVER_INLINE device_word* ecc_operand(device_base ecc, unsigned operand) {
   return device_register(ecc, ECC_OKADA_OPERANDS + 0x80 * operand);
@@ -37,7 +44,7 @@ DRIVER_INLINE void ecc_read(device_base ecc, unsigned operand, uint32_t* element
   ecc_copy(element, ecc_operand(ecc, operand), degree);
 }
 
-// `operation` is ECC_ADD, ECC_MULTIPLY, ECC_SQUARE or ECC_INVERT; the others number operands.
+// `operation` is one of the above, such as ECC_ADD; the others number operands.
 DRIVER_INLINE void ecc_start(device_base ecc, uint32_t operation, uint32_t to, uint32_t a,
                              uint32_t b) {
   *device_register(ecc, ECC_OKADA_COMMAND) = operation | to << ECC_OKADA_COMMAND_TO_SHIFT |
@@ -45,11 +52,16 @@ DRIVER_INLINE void ecc_start(device_base ecc, uint32_t operation, uint32_t to, u
                                              b << ECC_OKADA_COMMAND_B_SHIFT;
 }
 
+// The low `length` bits of `scalar` are for the commands that follow.
+DRIVER_INLINE void ecc_set_scalar(device_base ecc, const uint32_t* scalar, unsigned length) {
+  ecc_copy(device_register(ecc, ECC_OKADA_SCALAR), scalar, length);
+  *device_register(ecc, ECC_OKADA_LENGTH) = length;
+}
+
 // Multiplies the point by the low `steps` bits of `scalar`.
 DRIVER_INLINE void ecc_start_ladder(device_base ecc, const uint32_t* scalar, unsigned steps) {
-  ecc_copy(device_register(ecc, ECC_OKADA_SCALAR), scalar, steps);
-  *device_register(ecc, ECC_OKADA_LENGTH) = steps;
-  ecc_start(ecc, ECC_OKADA_COMMAND_OPERATION_LADDER, 0, 0, 0);
+  ecc_set_scalar(ecc, scalar, steps);
+  ecc_start(ecc, ECC_LADDER, 0, 0, 0);
 }
 
 // The bits ECC_OKADA_STATUS_BUSY, _DONE, _ERROR and _INFINITY.
@@ -66,7 +78,7 @@ DRIVER_INLINE bool ecc_failed(device_base ecc) {
   return (ecc_status(ecc) & ECC_OKADA_STATUS_ERROR) != 0;
 }
 
-// Whether the last ladder gave the point at infinity.
+// Whether the last multiplication gave the point at infinity.
 DRIVER_INLINE bool ecc_at_infinity(device_base ecc) {
   return (ecc_status(ecc) & ECC_OKADA_STATUS_INFINITY) != 0;
 }

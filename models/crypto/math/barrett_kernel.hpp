@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <utility>
@@ -26,16 +27,24 @@ std::array<Word, std::size_t{2} * kWords> wide_product(const Word* a, const Word
   return product;
 }
 
+/// `places` is below 64. The bits that cross words are shifted in two steps, since it may be 0.
+template <unsigned kWords>
+std::array<Word, kWords> raised(const Word* words, unsigned places) {
+  std::array<Word, kWords> result{};
+  for (unsigned i = 0; i < kWords; ++i)
+    result[i] = words[i] << places | (i == 0 ? 0 : words[i - 1] >> 1 >> (63 - places));
+  return result;
+}
+
 /// Without carries, Barrett's estimate of the quotient is exact.
 template <class Multiplier, unsigned kWords>
-Polynomial multiply(const BinaryField::Constants& field, const Polynomial& a, const Polynomial& b) {
-  // The bits that cross words are shifted in two steps, since `shift` may be 0.
+void multiply(const BinaryField::Constants& field, Polynomial& to, const Polynomial& a,
+              const Polynomial& b, unsigned places) {
   const unsigned shift = field.shift;
-  std::array<Word, kWords> raised{};
-  for (unsigned i = 0; i < kWords; ++i) {
-    raised[i] = a.words[i] << shift | (i == 0 ? 0 : a.words[i - 1] >> 1 >> (63 - shift));
-  }
-  auto product = wide_product<Multiplier, kWords>(raised.data(), b.words.data());
+  const auto first = raised<kWords>(a.words.data(), shift);
+  auto second = raised<kWords>(b.words.data(), places);
+  second.back() &= ~Word{0} >> (shift - places);
+  auto product = wide_product<Multiplier, kWords>(first.data(), second.data());
 
   Word* const quotient = &product[kWords];
   const auto correction = wide_product<Multiplier, kWords>(quotient, field.reciprocal.words.data());
@@ -43,12 +52,9 @@ Polynomial multiply(const BinaryField::Constants& field, const Polynomial& a, co
   const auto multiple = wide_product<Multiplier, kWords>(quotient, field.modulus.words.data());
   for (unsigned i = 0; i < kWords; ++i) product[i] ^= multiple[i];
 
-  Polynomial remainder;
-  for (unsigned i = 0; i < kWords; ++i) {
-    remainder.words[i] =
-        product[i] >> shift | (i + 1 == kWords ? 0 : product[i + 1] << 1 << (63 - shift));
-  }
-  return remainder;
+  for (unsigned i = 0; i < kWords; ++i)
+    to.words[i] = product[i] >> shift | (i + 1 == kWords ? 0 : product[i + 1] << 1 << (63 - shift));
+  std::fill(to.words.begin() + kWords, to.words.end(), 0);
 }
 
 template <class Multiplier>

@@ -3,6 +3,8 @@
 #include <array>
 #include <cstdint>
 
+#include "models/crypto/math/wide_bits.hpp"
+
 namespace tandem::math {
 
 /// A polynomial over GF(2) of degree below 576. The coefficient of x^i is bit i.
@@ -37,6 +39,13 @@ struct Polynomial {
   friend Polynomial operator+(Polynomial a, const Polynomial& b) {
     for (unsigned i = 0; i < kWords; ++i) a.words[i] ^= b.words[i];
     return a;
+  }
+  /// Terms that do not fit are dropped.
+  friend Polynomial operator<<(const Polynomial& a, unsigned places) {
+    return {(WideBits<kWords>{a.words} << places).words};
+  }
+  friend Polynomial operator>>(const Polynomial& a, unsigned places) {
+    return {(WideBits<kWords>{a.words} >> places).words};
   }
 };
 

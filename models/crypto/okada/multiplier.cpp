@@ -2,11 +2,12 @@
 
 #include <algorithm>
 
-#include "models/crypto/okada/tracer.hpp"
+#include "models/crypto/ecc/tracer.hpp"
 
 namespace tandem::okada {
 namespace {
 
+using ecc::Tracer;
 using math::Polynomial;
 using math::words_of;
 using math::WordsOf;
@@ -99,7 +100,7 @@ struct Heard {
 
 }  // namespace
 
-Multiplier::Multiplier(unsigned w1, unsigned w2) : w1_(w1), w2_(w2) {
+Multiplier::Multiplier(unsigned w1, unsigned w2) : shape_{.w1 = w1, .w2 = w2} {
   if (w1 + w2 > 256) {
     datapath_.emplace<3>();
   } else if (w1 + w2 > 128) {
@@ -111,14 +112,15 @@ Multiplier::Multiplier(unsigned w1, unsigned w2) : w1_(w1), w2_(w2) {
 
 template <class Bits>
 void Multiplier::tabulate(const Polynomial& value, std::vector<Bits>& multiples) const {
-  const Bits mask = low_ones<Bits>(w1_);
-  const unsigned count = blocks(degree_);
+  const Bits mask = low_ones<Bits>(shape_.w1);
+  const unsigned count = shape_.blocks();
+  const unsigned alignment = shape_.alignment();
   multiples.resize(std::size_t{count} * kTableSize);
   for (unsigned i = 0; i < count; ++i) {
     Bits* const table = &multiples[i * kTableSize];
-    table[1] = mask & (i == 0 ? terms_from<Bits>(value, 0) << alignment_
-                              : terms_from<Bits>(value, i * w1_ - alignment_));
-    for (unsigned by = 2; by < 1U << std::min(w2_, kTableBits); by += 2) {
+    table[1] = mask & (i == 0 ? terms_from<Bits>(value, 0) << alignment
+                              : terms_from<Bits>(value, i * shape_.w1 - alignment));
+    for (unsigned by = 2; by < 1U << std::min(shape_.w2, kTableBits); by += 2) {
       table[by] = table[by / 2] << 1;
       table[by + 1] = table[by] ^ table[1];
     }
@@ -126,12 +128,12 @@ void Multiplier::tabulate(const Polynomial& value, std::vector<Bits>& multiples)
 }
 
 void Multiplier::start(const math::BinaryField& field, const Polynomial& a, const Polynomial& b,
-                       Tracer* tracer, std::uint64_t cycle) {
-  degree_ = field.degree();
-  alignment_ = blocks(degree_) * w1_ - degree_;
+                       unsigned places, Tracer* tracer, std::uint64_t cycle) {
+  shape_.degree = field.degree();
   b_ = b;
-  digit_ = digits(degree_);
-  block_ = blocks(degree_);
+  b_places_ = places;
+  digit_ = shape_.digits();
+  block_ = shape_.blocks();
   std::visit(
       [&]<class Bits>(Datapath<Bits>& datapath) {
         if (tracer != nullptr) {
@@ -150,8 +152,8 @@ template <class Bits, class Listener>
 [[gnu::flatten]] void Multiplier::take_steps(Datapath<Bits>& datapath, std::uint64_t count,
                                              Listener listener) {
   using Digit = typename Datapath<Bits>::Digit;
-  const unsigned w1 = w1_;
-  const unsigned w2 = w2_;
+  const unsigned w1 = shape_.w1;
+  const unsigned w2 = shape_.w2;
   const auto top = static_cast<unsigned>(datapath.r.size() - 1);
   const auto digit_mask = low_ones<Digit>(w2);
   const Bits low = digit_mask;
@@ -170,7 +172,10 @@ template <class Bits, class Listener>
 
   for (; count != 0; --count) {
     const unsigned i = --block_;
-    if (i == top) set(bi, terms_from<Digit>(b_, (digit_ - 1) * w2) & digit_mask);
+    if (i == top) {
+      set(bi, digit_mask & (digit_ == 1 ? terms_from<Digit>(b_, 0) << b_places_
+                                        : terms_from<Digit>(b_, (digit_ - 1) * w2 - b_places_)));
+    }
     Bits t = r[i] << w2 ^ times_digit(&a[i * kTableSize], bi, w2);
     if (i == top) set(e, quotient_digit(static_cast<Digit>(t >> w1), top_of_f, w2));
     t = t ^ times_digit(&f[i * kTableSize], e, w2);
@@ -192,7 +197,7 @@ template <class Bits, class Listener>
 }
 
 std::uint64_t Multiplier::step(std::uint64_t most, Tracer* tracer, std::uint64_t cycle) {
-  const std::uint64_t left = busy() ? (digit_ - 1) * blocks(degree_) + block_ : 0;
+  const std::uint64_t left = busy() ? (digit_ - 1) * shape_.blocks() + block_ : 0;
   const std::uint64_t count = std::min(most, left);
   if (count == 0) return 0;
   std::visit(
@@ -210,12 +215,13 @@ std::uint64_t Multiplier::step(std::uint64_t most, Tracer* tracer, std::uint64_t
 }
 
 Polynomial Multiplier::product() const {
+  const unsigned alignment = shape_.alignment();
   Polynomial value;
   std::visit(
       [&](const auto& datapath) {
-        add_terms(value, 0, datapath.r[0] >> alignment_);
+        add_terms(value, 0, datapath.r[0] >> alignment);
         for (unsigned i = 1; i < datapath.r.size(); ++i)
-          add_terms(value, i * w1_ - alignment_, datapath.r[i]);
+          add_terms(value, i * shape_.w1 - alignment, datapath.r[i]);
       },
       datapath_);
   return value;

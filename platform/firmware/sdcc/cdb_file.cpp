@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "platform/firmware/sdcc/cdb_type.hpp"
-#include "platform/firmware/text_lines.hpp"
+#include "models/base/text_lines.hpp"
 
 namespace tandem::sdcc {
 namespace {

@@ -6,7 +6,7 @@
 #include <span>
 
 #include "platform/firmware/sdcc/code.hpp"
-#include "platform/firmware/text_lines.hpp"
+#include "models/base/text_lines.hpp"
 
 namespace tandem::sdcc {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "platform/firmware/text_lines.hpp"
+#include "models/base/text_lines.hpp"
 
 namespace tandem::sdcc {
 namespace {

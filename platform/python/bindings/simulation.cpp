@@ -74,6 +74,10 @@ py::dict firmware_bytes(Opened& simulation) {
   py::dict images;
   for (const Program& program : simulation.programs())
     images[to_text(program.view().config.name())] = py::bytes(program.image().file_bytes());
+  for (const ComponentConfig& component : simulation.config().components) {
+    for (const auto& [parameter, contents] : component.file_contents)
+      images[to_text(component.name() + "." + parameter)] = py::bytes(contents);
+  }
   return images;
 }
 

@@ -21,8 +21,7 @@ class File:
 
     @property
     def name(self) -> str:
-        """The path as a resolved config has it."""
-        return os.fsencode(self.path).decode("utf-8", "replace")
+        return _as_in_config(self.path)
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,14 +47,16 @@ class Packer:
     def pack(self, row: int) -> Parcel:
         """Raises Error if the row is refused."""
         bare = self._grid.open(row, load_firmware=False)
-        config, configs = bare.description["config"], bare.files_read
+        config = bare.description["config"]
+        named = _paths_in(config)
+        configs = [path for path in bare.files_read if _as_in_config(path) not in named]
         for path in configs:
             if path not in self._configs:
                 self._configs[path] = _read(path)
-        named = _paths_in(config)
         if named not in self._needed:
             # Only loading shows which of SDCC's files count.
-            paths = dict.fromkeys(self._grid.open(row).files_read[len(configs) :])
+            read = self._grid.open(row).files_read
+            paths = dict.fromkeys(path for path in read if path not in configs)
             self._needed[named] = tuple(map(self._file, paths))
         files = self._needed[named]
         contents = json.dumps([config, [file.sha256 for file in files]])
@@ -73,6 +74,10 @@ class Packer:
             digest = hashlib.sha256(content).hexdigest()
             self._files[path] = File(path, os.path.realpath(path), content, digest)
         return self._files[path]
+
+
+def _as_in_config(path: str) -> str:
+    return os.fsencode(path).decode("utf-8", "replace")
 
 
 def _read(path: str) -> bytes:

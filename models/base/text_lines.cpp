@@ -1,4 +1,4 @@
-#include "platform/firmware/text_lines.hpp"
+#include "models/base/text_lines.hpp"
 
 #include <algorithm>
 
