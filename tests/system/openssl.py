@@ -1,13 +1,32 @@
-"""ECDSA on B-163 with SHA-1, by OpenSSL's libcrypto."""
+"""NIST's binary curves and ECDSA on them, by OpenSSL's libcrypto.
+
+A curve is a name such as "K-233". A point is a pair of integers, or None for infinity.
+"""
 
 import ctypes
 import ctypes.util
+import functools
 import hashlib
 from contextlib import ExitStack
 from ctypes import c_char_p, c_int, c_void_p
+from typing import NamedTuple
 
 _crypto = ctypes.CDLL(ctypes.util.find_library("crypto") or "libcrypto.so")
-_BYTES = 21
+_BYTES = 72
+
+NAMES = {
+    "B-163": "sect163r2",
+    "K-163": "sect163k1",
+    "B-233": "sect233r1",
+    "K-233": "sect233k1",
+    "B-283": "sect283r1",
+    "K-283": "sect283k1",
+    "B-409": "sect409r1",
+    "K-409": "sect409k1",
+    "B-571": "sect571r1",
+    "K-571": "sect571k1",
+}
+CURVES = list(NAMES)
 
 
 def _call(name, returns, *arguments):
@@ -39,13 +58,18 @@ def _bignum(integer):
     return _pointer("BN_bin2bn", c_char_p(integer.to_bytes(_BYTES, "big")), _BYTES, None)
 
 
-_GROUP = _pointer("EC_GROUP_new_by_curve_name", _call("OBJ_sn2nid", c_int, b"sect163r2"))
-_ORDER = _pointer("EC_GROUP_get0_order", _GROUP)
-N = _integer(_ORDER)
+@functools.cache
+def _group(curve):
+    return _pointer("EC_GROUP_new_by_curve_name", _call("OBJ_sn2nid", c_int, NAMES[curve].encode()))
 
 
 class _Objects(ExitStack):
-    """Makes OpenSSL's objects, and frees them on exit."""
+    """Makes OpenSSL's objects for one curve, and frees them on exit."""
+
+    def __init__(self, curve):
+        super().__init__()
+        self.group = _group(curve)
+        self.order = _pointer("EC_GROUP_get0_order", self.group)
 
     def own(self, kind, pointer):
         self.callback(_call, f"{kind}_free", None, pointer)
@@ -57,35 +81,88 @@ class _Objects(ExitStack):
     def number(self, integer):
         return self.own("BN", _bignum(integer))
 
+    def point(self, pair):
+        point = self.new("EC_POINT", self.group)
+        if pair is not None:
+            _do("EC_POINT_set_affine_coordinates", self.group, point, *map(self.number, pair), None)
+        return point
+
+    def pair(self, point):
+        if _call("EC_POINT_is_at_infinity", c_int, self.group, point):
+            return None
+        x, y = self.new("BN"), self.new("BN")
+        _do("EC_POINT_get_affine_coordinates", self.group, point, x, y, None)
+        return _integer(x), _integer(y)
+
     def times_generator(self, scalar):
-        point = self.new("EC_POINT", _GROUP)
-        _do("EC_POINT_mul", _GROUP, point, self.number(scalar), None, None, None)
+        point = self.point(None)
+        _do("EC_POINT_mul", self.group, point, self.number(scalar), None, None, None)
         return point
 
     def key(self, d):
         key = self.new("EC_KEY")
-        _do("EC_KEY_set_group", key, _GROUP)
+        _do("EC_KEY_set_group", key, self.group)
         _do("EC_KEY_set_private_key", key, self.number(d))
         _do("EC_KEY_set_public_key", key, self.times_generator(d))
         return key
 
 
-def sign(d, k, message):
-    digest = hashlib.sha1(message).digest()
-    with _Objects() as objects:
+class Parameters(NamedTuple):
+    degree: int
+    polynomial: int
+    a: int
+    b: int
+    generator: tuple[int, int]
+    order: int
+    cofactor: int
+
+
+@functools.cache
+def parameters(curve):
+    with _Objects(curve) as objects:
+        numbers = [objects.new("BN") for _ in range(3)]
+        _do("EC_GROUP_get_curve", objects.group, *numbers, None)
+        polynomial, a, b = map(_integer, numbers)
+        generator = objects.pair(_pointer("EC_GROUP_get0_generator", objects.group))
+        cofactor = _integer(_pointer("EC_GROUP_get0_cofactor", objects.group))
+        degree = polynomial.bit_length() - 1
+        return Parameters(degree, polynomial, a, b, generator, _integer(objects.order), cofactor)
+
+
+N = parameters("B-163").order
+
+
+def multiply(curve, k, point="generator"):
+    with _Objects(curve) as objects:
+        if point == "generator":
+            return objects.pair(objects.times_generator(k))
+        product, base = objects.point(None), objects.point(point)
+        _do("EC_POINT_mul", objects.group, product, None, base, objects.number(k), None)
+        return objects.pair(product)
+
+
+def add(curve, p, q):
+    with _Objects(curve) as objects:
+        total = objects.point(None)
+        _do("EC_POINT_add", objects.group, total, objects.point(p), objects.point(q), None)
+        return objects.pair(total)
+
+
+def sign(d, k, message, curve="B-163", hash_name="sha1"):
+    digest = hashlib.new(hash_name, message).digest()
+    with _Objects(curve) as objects:
         context = objects.new("BN_CTX")
-        x, r, k_inverse = (objects.new("BN") for _ in range(3))
-        _do("EC_POINT_get_affine_coordinates", _GROUP, objects.times_generator(k), x, None, context)
-        _do("BN_nnmod", r, x, _ORDER, context)
-        _pointer("BN_mod_inverse", k_inverse, objects.number(k), _ORDER, context)
+        r, k_inverse = objects.new("BN"), objects.new("BN")
+        _do("BN_nnmod", r, objects.number(multiply(curve, k)[0]), objects.order, context)
+        _pointer("BN_mod_inverse", k_inverse, objects.number(k), objects.order, context)
         signature = _pointer("ECDSA_do_sign_ex", digest, len(digest), k_inverse, r, objects.key(d))
         objects.own("ECDSA_SIG", signature)
         return tuple(_integer(_pointer(f"ECDSA_SIG_get0_{part}", signature)) for part in "rs")
 
 
-def verifies(d, message, r, s):
-    digest = hashlib.sha1(message).digest()
-    with _Objects() as objects:
+def verifies(d, message, r, s, curve="B-163", hash_name="sha1"):
+    digest = hashlib.new(hash_name, message).digest()
+    with _Objects(curve) as objects:
         signature = objects.new("ECDSA_SIG")
         _do("ECDSA_SIG_set0", signature, _bignum(r), _bignum(s))  # It now owns both.
         return _call("ECDSA_do_verify", c_int, digest, len(digest), signature, objects.key(d)) == 1
