@@ -112,7 +112,9 @@ def _rfc6979(curve):
         r, s = map(int.from_bytes, _sequence(bytes.fromhex(record["Output"])))
         inputs = {"hash": digest, "message": record["Input"].strip('"')}
         if "DigestSign" in record:
-            yield Case({"operation": "sign", **inputs, "d": d, "deterministic": 1}, {"r": r, "s": s})
+            yield Case(
+                {"operation": "sign", **inputs, "d": d, "deterministic": 1}, {"r": r, "s": s}
+            )
         else:
             inputs |= {"operation": "verify", **key, "r": r, "s": s}
             yield Case(inputs, {"valid": "Result" not in record})

@@ -45,7 +45,7 @@ int sc_main(int /*argc*/, char** /*argv*/) {
   tandem::Arm7tdmi cpu("cpu", environment, {});
   tandem::Bus bus("bus", environment, {});
   tandem::Ram ram("ram", environment, {.size = 4096});
-  tandem::Okada ecc("ecc", environment, {.design = {.w1 = 2, .w2 = 1}});
+  tandem::Okada ecc("ecc", environment, {.w1 = 2, .w2 = 1});
   sc_core::sc_signal<bool> done("done");
 
   cpu.socket.bind(bus.initiators);

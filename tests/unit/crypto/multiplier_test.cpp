@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "models/crypto/orlando_paar/multiplier.hpp"
 #include "tests/unit/support/openssl.hpp"
 
 namespace tandem {
@@ -34,6 +35,46 @@ TEST(BinaryFieldTest, BothKernelsEqualOpenSslAtEveryDegree) {
   }
 }
 
+TEST(BinaryFieldTest, MultipliesByAnyPowerOfXAndIgnoresHighTerms) {
+  std::mt19937_64 random(5);
+  for (unsigned degree = 2; degree <= 571; ++degree) {
+    const Polynomial low_terms = dense_modulus(random, degree);
+    const BinaryField field(degree, low_terms);
+    const Polynomial a = random_polynomial(random, Polynomial::kBits);
+    const Polynomial b = random_polynomial(random, Polynomial::kBits);
+    const auto places =
+        static_cast<unsigned>(random() % (degree % 2 == 0 ? 576 : 65 - degree % 64));
+    const Polynomial plain =
+        test::openssl_product(degree, low_terms, a.truncated(degree), b.truncated(degree));
+    Polynomial product = a;
+    field.multiply(product, product, b, places);
+    ASSERT_EQ(product, test::openssl_product(degree, low_terms, plain, Polynomial{{1}} << places))
+        << degree;
+    for (unsigned i = 0; i < places; ++i) product = field.halved(product);
+    ASSERT_EQ(product, plain) << degree;
+  }
+}
+
+TEST(BinaryFieldTest, FindsAsManyIrreduciblePolynomialsAsGaussCounts) {
+  constexpr std::array kCounts{1, 2, 3, 6, 9, 18, 30, 56, 99, 186, 335};  // OEIS A001037.
+  for (unsigned degree = 2; degree <= 12; ++degree) {
+    int found = 0;
+    for (std::uint64_t low_terms = 0; low_terms < 1U << degree; ++low_terms)
+      found += BinaryField(degree, {{low_terms}}).is_irreducible() ? 1 : 0;
+    EXPECT_EQ(found, kCounts.at(degree - 2)) << degree;
+  }
+}
+
+/// Gives the product and the steps that it took.
+std::pair<Polynomial, unsigned> stepped(ecc::Multiplier&& multiplier, const BinaryField& field,
+                                        const Polynomial& a, const Polynomial& b,
+                                        unsigned places = 0) {
+  unsigned steps = 0;
+  multiplier.start(field, a, b, places, nullptr, 0);
+  for (; multiplier.busy(); ++steps) multiplier.step(1, nullptr, 0);
+  return {multiplier.product(), steps};
+}
+
 TEST(MultiplierTest, SteppingGivesTheFastPathsProductAndCycles) {
   std::mt19937_64 random(2);
   const auto up_to = [&random](unsigned most) {
@@ -47,22 +88,25 @@ TEST(MultiplierTest, SteppingGivesTheFastPathsProductAndCycles) {
     const Polynomial a = random_polynomial(random, degree);
     const Polynomial b = random_polynomial(random, degree);
 
-    okada::Multiplier multiplier(w1, w2);
-    unsigned steps = 0;
-    for (multiplier.start(field, a, b); multiplier.busy(); multiplier.step()) ++steps;
+    const okada::Shape shape{.w1 = w1, .w2 = w2, .degree = degree};
     SCOPED_TRACE(testing::Message() << degree << " bits on " << w1 << " x " << w2);
-    ASSERT_EQ(multiplier.product(), field.multiply(a, b));
-    ASSERT_EQ(steps, multiplier.cycles(degree));
+    for (const unsigned places : {0U, shape.excess()}) {
+      Polynomial product;
+      field.multiply(product, a, b, places);
+      ASSERT_EQ(stepped(okada::Multiplier(w1, w2), field, a, b, places),
+                std::pair(product, shape.blocks() * shape.digits()));
+    }
+    const unsigned digit = std::min(w2, degree);
+    ASSERT_EQ(stepped(orlando_paar::Multiplier(field, digit), field, a, b),
+              std::pair(field.multiply(a, b), (degree + digit - 1) / digit));
   }
 }
 
 TEST(MultiplierTest, ReproducesThePapersWorkedExample) {
   // Section 2.4: a 4 x 2 multiplier takes the digit 10 into a, modulo x^12 + x^11 + x^8 + x^6 + 1.
-  okada::Multiplier multiplier(4, 2);
-  multiplier.start(BinaryField(12, {{0b1001'0100'0001}}), {{0b1100'1010'1001}}, {{0b10}});
-  for (int cycle = 0; cycle < 3 * 6; ++cycle) multiplier.step();
-  EXPECT_FALSE(multiplier.busy());
-  EXPECT_EQ(multiplier.product(), Polynomial{{0b0000'0001'0011}});
+  EXPECT_EQ(stepped(okada::Multiplier(4, 2), BinaryField(12, {{0b1001'0100'0001}}),
+                    {{0b1100'1010'1001}}, {{0b10}}),
+            std::pair(Polynomial{{0b0000'0001'0011}}, 3U * 6));
 }
 
 }  // namespace

@@ -1,10 +1,11 @@
-#include "models/crypto/okada/tracer.hpp"
+#include "models/crypto/ecc/tracer.hpp"
 
 #include <gtest/gtest.h>
 
-#include "models/crypto/okada/sequencer.hpp"
+#include "models/crypto/ecc/sequencer.hpp"
+#include "models/crypto/okada/multiplier.hpp"
 
-namespace tandem::okada {
+namespace tandem::ecc {
 namespace {
 
 TEST(OkadaTracerTest, EachRegisterSwitchesInItsCycle) {
@@ -12,14 +13,15 @@ TEST(OkadaTracerTest, EachRegisterSwitchesInItsCycle) {
   const PowerType type{.clock_joules = 0};
   Activity activity(type, {.sources = {{"multiplier", {.joules = kFemto}},
                                        {"operands", {.joules = kLatched * kFemto}}}});
-  Tracer tracer(activity, 4, 1, 4);
+  static constexpr SourceType kMultiplier{"multiplier", 0, ""};
+  Tracer tracer(activity, kMultiplier, 15, 4);
   // x^2 (x^2 + 1) modulo x^4 + x + 1, for which R is 0000, 0100, 1000 and 0111.
-  Sequencer sequencer({.w1 = 4, .w2 = 1, .multiply_overhead = 4, .sequencer_overhead = 2});
-  sequencer.storage = {.degree = 4, .polynomial = {{0b11}}, .scalar = {}, .operands = {}};
-  sequencer.storage.operands[0] = {{0b100}};
-  sequencer.storage.operands[1] = {{0b101}};
-  sequencer.start({{.opcode = Opcode::kMultiply, .to = {2}, .a = {0}, .b = {1}}}, 1);
-  activity.catch_up = [&](std::uint64_t cycle) { sequencer.run_to(cycle, &tracer); };
+  Sequencer sequencer;
+  okada::Multiplier multiplier(4, 1);
+  sequencer.storage = {.degree = 4, .polynomial = {{0b11}}, .operands = {{{0b100}}, {{0b101}}, {}}};
+  sequencer.start({{.opcode = Opcode::kMultiply, .to = fixed(2), .a = fixed(0), .b = fixed(1)}}, {},
+                  {.multiplier_steps = 4, .multiply_overhead = 4, .sequencer_overhead = 2}, 1);
+  activity.catch_up = [&](std::uint64_t cycle) { sequencer.step_to(cycle, multiplier, &tracer); };
 
   std::vector<Femtojoules> cycles(12);
   for (Femtojoules& each : cycles) activity.drain({&each, 1}, {});
@@ -29,4 +31,4 @@ TEST(OkadaTracerTest, EachRegisterSwitchesInItsCycle) {
 }
 
 }  // namespace
-}  // namespace tandem::okada
+}  // namespace tandem::ecc

@@ -3,7 +3,7 @@
 #include <random>
 #include <string>
 
-#include "models/crypto/okada/registers.hpp"
+#include "models/crypto/ecc/registers.hpp"
 #include "models/peripherals/interrupt_controller/interrupt_controller.hpp"
 #include "platform/config/document.hpp"
 #include "platform/simulation/simulation.hpp"
@@ -72,7 +72,7 @@ TEST_F(SnapshotTest, RestoredInMidLadderWithAnInterruptPendingItEndsAsTheWholeRu
   };
   while (!pending_for_long()) ASSERT_TRUE(chip().run_until(chip().core().state().cycles + 500));
   ASSERT_NE(peek(kController + InterruptController::kIrqPending.offset), 0);
-  ASSERT_EQ(okada::kBusy.in(peek(kEcc + okada::kStatus.offset)), 1U);
+  ASSERT_EQ(ecc::kBusy.in(peek(kEcc + ecc::kStatus.offset)), 1U);
 
   const Simulation::Snapshot saved = chip().snapshot();
   EXPECT_EQ(finish(), whole_run());

@@ -9,7 +9,7 @@
 namespace tandem {
 namespace {
 
-using namespace okada;
+using namespace ecc;
 using math::Polynomial;
 using test::from_bignum;
 using test::to_bignum;
@@ -19,8 +19,8 @@ const Polynomial kB163LowTerms{{0xC9}};
 
 class OkadaTest : public test::TestBench {
  protected:
-  void wire(const Design& design = {}) {
-    auto& ecc = make<Okada>("ecc", {.design = design});
+  void wire(const Okada::Settings& settings = {}) {
+    auto& ecc = make<Okada>("ecc", settings);
     ecc.irq.bind(irq_);
     host().socket.bind(ecc.socket);
     advance(1);
@@ -100,7 +100,7 @@ TEST_F(OkadaTest, FieldCommandsEqualOpenSslAndTakeThePapersCycles) {
 }
 
 TEST_F(OkadaTest, InvertsEveryElementOfSmallFields) {
-  wire({.w1 = 3, .w2 = 2, .arithmetic = Arithmetic::kStepped});
+  wire({.w1 = 3, .w2 = 2, .processor = {.arithmetic = Arithmetic::kStepped}});
   for (const auto& [degree, low_terms] : {std::pair(2U, 0b11U), {3, 0b11}, {5, 0b101}, {8, 0x1B}}) {
     select_field(degree, {{low_terms}});
     for (std::uint64_t element = 0; element < 1U << degree; ++element) {
@@ -112,6 +112,27 @@ TEST_F(OkadaTest, InvertsEveryElementOfSmallFields) {
       ASSERT_EQ(check, Polynomial{{element == 0 ? 0U : 1U}}) << element << " of degree " << degree;
     }
   }
+}
+
+TEST_F(OkadaTest, ConvertsAsInThePapersExample) {
+  // Section 2.7, modulo x^5 + x^2 + 1 on 8 x 8. Its figures are ours moved up by three places.
+  wire({.w1 = 8, .w2 = 8, .processor = {.program = R"(
+    command 16
+      r2 = convert r0
+      r3 = convert r1
+      r4 = r2 * r3
+      r5 = restore r4
+      r6 = r0 * r1
+    end)"}});
+  select_field(5, {{0b101}});
+  set_operand(0, {{0b10001}});
+  set_operand(1, {{0b10011}});
+  EXPECT_EQ(perform(16), 2 * (3 + 2) + 3 * (1 + 4U));
+  EXPECT_EQ(operand(2) << 3, Polynomial{{0b1010'0000}});
+  EXPECT_EQ(operand(3) << 3, Polynomial{{0b1110'1000}});
+  EXPECT_EQ(operand(4) << 3, Polynomial{{0b1111'0000}});
+  EXPECT_EQ(operand(5), Polynomial{{0b1011}});
+  EXPECT_EQ(operand(6), Polynomial{{0b1011}});
 }
 
 TEST_F(OkadaTest, BitsAboveTheFieldAreIgnored) {
@@ -127,7 +148,7 @@ TEST_F(OkadaTest, BadCommandsAreReportedAndStartNothing) {
   wire();
   start(0);
   expect_error(kBadCommand);
-  start(kLadder + 1);
+  start(kTauNaf + 1);
   expect_error(kBadCommand);
   start(kAdd, 0, 0, 16);
   expect_error(kBadOperand);
