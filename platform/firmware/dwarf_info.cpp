@@ -223,7 +223,7 @@ DwarfInfo::DwarfInfo(Elf* elf)
       dwarf_(open_dwarf(elf_.get()), dwarf_end) {}
 
 VariableType DwarfInfo::type_of(const Symbol& variable) const {
-  std::optional<VariableType> type;
+  std::optional<VariableType>& type = types_[{variable.address, variable.size}];
   Dwarf_CU* unit = nullptr;
   Dwarf_Die top;
   while (!type &&
@@ -232,7 +232,8 @@ VariableType DwarfInfo::type_of(const Symbol& variable) const {
       if (!type && defines(die, variable.address)) type = read_type(die, variable.size);
     });
   }
-  return type.value_or(VariableType::of_size(variable.size));
+  if (!type) type = VariableType::of_size(variable.size);
+  return *type;
 }
 
 Signature DwarfInfo::signature_of(const Symbol& function) const {

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <map>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "platform/firmware/debug_info.hpp"
@@ -25,6 +27,8 @@ class DwarfInfo final : public DebugInfo {
   std::vector<char> bytes_;
   std::unique_ptr<Elf, int (*)(Elf*)> elf_;
   std::unique_ptr<Dwarf, int (*)(Dwarf*)> dwarf_;
+  /// By address and size. The search is slow, and each run asks again for its inputs.
+  mutable std::map<std::pair<std::uint64_t, std::uint64_t>, std::optional<VariableType>> types_;
 };
 
 }  // namespace tandem

@@ -23,7 +23,9 @@ using Kind = VariableType::Kind;
 constexpr std::size_t kLargestFileMebibytes = 64;
 
 std::string hex_digits(std::span<const std::uint8_t> bytes) {
-  return fmt::format("{:02x}", fmt::join(bytes, ""));
+  std::string digits(2 * bytes.size(), '0');
+  boost::algorithm::hex_lower(bytes.begin(), bytes.end(), digits.begin());
+  return digits;
 }
 
 Bytes padded(const Json& value, std::string_view bytes, const VariableType& type,

@@ -11,10 +11,10 @@ namespace {
 using barrett::Word;
 
 struct Portable {
-  static std::pair<Word, Word> product(Word a, Word b) {
+  [[gnu::noinline]] static barrett::TwoWords product(Word a, Word b) {
     __uint128_t sum = 0;
     for (; b != 0; b &= b - 1) sum ^= __uint128_t{a} << std::countr_zero(b);
-    return {static_cast<Word>(sum), static_cast<Word>(sum >> 64)};
+    return std::bit_cast<barrett::TwoWords>(sum);
   }
 };
 
@@ -24,25 +24,31 @@ Polynomial all_ones() {
   return ones;
 }
 
-/// Long division of x^2m by f, after the step that gives the leading x^m.
+/// Long division of x^2m by f, after the step that gives the leading x^m. The remainder is not
+/// moved up at each step, but the divisor down, so a sparse quotient is quick.
 Polynomial reciprocal(unsigned degree, const Polynomial& low_terms) {
-  Polynomial quotient;
-  Polynomial remainder = low_terms;
+  Polynomial quotient = low_terms;
   for (unsigned bit = degree; bit-- > 0;) {
-    const bool divides = remainder.bit(degree - 1);
-    remainder = remainder << 1;
-    if (divides) {
-      quotient.flip(bit);
-      remainder = remainder + low_terms;
-    }
+    if (quotient.bit(bit)) quotient = quotient + (low_terms >> (degree - bit));
   }
   return quotient;
 }
 
-BinaryField::Kernel choose_kernel(unsigned words, BinaryField::Instructions instructions) {
-  const auto fast =
-      instructions == BinaryField::Instructions::kBest ? barrett::pclmul_kernel(words) : nullptr;
-  return fast != nullptr ? fast : barrett::kernel<Portable>(words);
+BinaryField::Kernel choose_kernel(unsigned words, const BinaryField::Constants& constants,
+                                  BinaryField::Instructions instructions) {
+  // The reciprocal is no longer than the modulus.
+  unsigned low_words = words;
+  while (low_words > 0 && constants.modulus.words[low_words - 1] == 0) --low_words;
+  const auto fast = instructions == BinaryField::Instructions::kBest
+                        ? barrett::pclmul_kernel(words, low_words)
+                        : nullptr;
+  return fast != nullptr ? fast : barrett::kernel<Portable>(words, low_words);
+}
+
+BinaryField::Constants constants_of(unsigned degree, const Polynomial& low_terms) {
+  const unsigned shift = (64 - degree % 64) % 64;
+  const Polynomial modulus = low_terms << shift;
+  return {.shift = shift, .modulus = modulus, .reciprocal = reciprocal(degree + shift, modulus)};
 }
 
 }  // namespace
@@ -51,11 +57,8 @@ BinaryField::BinaryField(unsigned degree, const Polynomial& low_terms, Instructi
     : degree_(degree),
       mask_(all_ones().truncated(degree)),
       low_terms_(low_terms.truncated(degree)),
-      kernel_(choose_kernel((degree + 63) / 64, instructions)) {
-  constants_.shift = (64 - degree % 64) % 64;
-  constants_.modulus = low_terms_ << constants_.shift;
-  constants_.reciprocal = reciprocal(degree + constants_.shift, constants_.modulus);
-}
+      constants_(constants_of(degree, low_terms_)),
+      kernel_(choose_kernel((degree + 63) / 64, constants_, instructions)) {}
 
 void BinaryField::multiply_far(Polynomial& to, const Polynomial& a, const Polynomial& b,
                                unsigned places) const {
@@ -69,8 +72,14 @@ void BinaryField::multiply_far(Polynomial& to, const Polynomial& a, const Polyno
 
 std::pair<Polynomial, Polynomial> BinaryField::unreduced_product(const Polynomial& a,
                                                                  const Polynomial& b) const {
-  const WideBits<2 * Polynomial::kWords> whole{
-      barrett::wide_product<Portable, Polynomial::kWords>(a.words.data(), b.words.data())};
+  WideBits<2 * Polynomial::kWords> whole;
+  for (unsigned j = 0; j < Polynomial::kWords; ++j) {
+    for (unsigned i = 0; b.words[j] != 0 && 64 * i < degree_; ++i) {
+      const barrett::TwoWords part = Portable::product(a.words[i], b.words[j]);
+      whole.words[i + j] ^= part[0];
+      whole.words[i + j + 1] ^= part[1];
+    }
+  }
   std::pair<Polynomial, Polynomial> parts;
   std::copy_n(whole.words.begin(), Polynomial::kWords, parts.first.words.begin());
   std::copy_n((whole >> degree_).words.begin(), Polynomial::kWords, parts.second.words.begin());

@@ -19,7 +19,8 @@ class BinaryField {
     Polynomial reciprocal;  ///< Of that modulus, without its highest term.
   };
   /// The last argument is at most `shift`.
-  using Kernel = void (*)(const Constants&, Polynomial&, const Polynomial&, const Polynomial&, unsigned);
+  using Kernel = void (*)(const Constants&, Polynomial&, const Polynomial&, const Polynomial&,
+                          unsigned);
 
   /// `degree` is from 1 to 576. Terms of `low_terms` from x^degree up are ignored.
   BinaryField(unsigned degree, const Polynomial& low_terms,
@@ -36,10 +37,10 @@ class BinaryField {
   }
 
   void add(Polynomial& to, const Polynomial& a, const Polynomial& b) const {
-    Polynomial sum;
+    // A word at a time, as products are written: a wider load would wait for those stores.
+#pragma GCC unroll 9
     for (unsigned i = 0; i < Polynomial::kWords; ++i)
-      sum.words[i] = (a.words[i] ^ b.words[i]) & mask_.words[i];
-    to = sum;
+      to.words[i] = (a.words[i] ^ b.words[i]) & mask_.words[i];
   }
 
   /// to = a * b * x^places.
@@ -54,13 +55,15 @@ class BinaryField {
   }
 
   /// The terms of the product of two elements below x^m, and those from there up.
-  std::pair<Polynomial, Polynomial> unreduced_product(const Polynomial& a, const Polynomial& b) const;
+  std::pair<Polynomial, Polynomial> unreduced_product(const Polynomial& a,
+                                                      const Polynomial& b) const;
   /// An element over x.
   Polynomial halved(const Polynomial& a) const;
   bool is_irreducible() const;
 
  private:
-  void multiply_far(Polynomial& to, const Polynomial& a, const Polynomial& b, unsigned places) const;
+  void multiply_far(Polynomial& to, const Polynomial& a, const Polynomial& b,
+                    unsigned places) const;
 
   unsigned degree_;
   Polynomial mask_;

@@ -4,26 +4,29 @@
 #ifdef __PCLMUL__
 #include <wmmintrin.h>
 
+#include <bit>
+
 namespace tandem::math::barrett {
 namespace {
 
 struct Pclmul {
-  static std::pair<Word, Word> product(Word a, Word b) {
+  static TwoWords product(Word a, Word b) {
     const __m128i both = _mm_clmulepi64_si128(_mm_cvtsi64_si128(static_cast<std::int64_t>(a)),
                                               _mm_cvtsi64_si128(static_cast<std::int64_t>(b)), 0);
-    return {static_cast<Word>(both[0]), static_cast<Word>(both[1])};
+    return std::bit_cast<TwoWords>(both);
   }
 };
 
 }  // namespace
 
-BinaryField::Kernel pclmul_kernel(unsigned words) {
-  return __builtin_cpu_supports("pclmul") ? kernel<Pclmul>(words) : nullptr;
+BinaryField::Kernel pclmul_kernel(unsigned words, unsigned low_words) {
+  return __builtin_cpu_supports("pclmul") ? kernel<Pclmul>(words, low_words) : nullptr;
 }
 
 }  // namespace tandem::math::barrett
 #else
-tandem::math::BinaryField::Kernel tandem::math::barrett::pclmul_kernel(unsigned /*words*/) {
+tandem::math::BinaryField::Kernel tandem::math::barrett::pclmul_kernel(unsigned /*words*/,
+                                                                       unsigned /*low_words*/) {
   return nullptr;
 }
 #endif

@@ -5,7 +5,9 @@
 namespace tandem {
 
 py::object to_text(std::string_view bytes) {
-  return py::bytes(bytes).attr("decode")("utf-8", "replace");
+  PyObject* text = PyUnicode_DecodeUTF8(bytes.data(), std::ssize(bytes), "replace");
+  if (text == nullptr) throw py::error_already_set();
+  return py::reinterpret_steal<py::object>(text);
 }
 
 py::object to_python(const Json& value) {

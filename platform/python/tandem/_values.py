@@ -12,6 +12,8 @@ from tandem._error import Error
 # Its kind, its size and an array's element, as the native module gives them.
 CType = tuple[str, int, "CType | None"]
 
+_ENCODER = json.JSONEncoder(allow_nan=False, ensure_ascii=False)
+
 
 def inputs_to_json(inputs: object) -> str:
     pairs = (
@@ -75,7 +77,7 @@ def texts(given: Any, place: str) -> list[str]:
 
 def to_json(value: object, place: str) -> str:
     try:
-        text = json.dumps(_plain(value), allow_nan=False, ensure_ascii=False)
+        text = _ENCODER.encode(_plain(value))
         return os.fsdecode(text.encode())  # UTF-8 in any locale, and no lone surrogate.
     except (TypeError, ValueError, RecursionError) as error:
         raise Error(f"{place}: {error}; give numbers, text, bytes, lists or dicts") from None
