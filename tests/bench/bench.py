@@ -11,6 +11,7 @@ from pathlib import Path
 from rich.console import Console
 from rich.table import Table
 
+import coprocessors
 import dsp
 import mcs51
 import power
@@ -94,6 +95,7 @@ def checks_of(part):
 
 PARTS = {
     "cores": core_checks,
+    "coprocessors": partial(checks_of, coprocessors),
     "dsp": partial(checks_of, dsp),
     "power": partial(checks_of, power),
     "sweeps": partial(checks_of, sweeps),

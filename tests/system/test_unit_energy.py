@@ -10,6 +10,7 @@ import tandem
 from dsp_reference import PRODUCTS, Condition, Mode, Number, Op, Place, Unit, decode, encode
 from dsp_script import SIZES, Action, Script
 from dsp_streams import Stream
+from ecc_command import ORLANDO_PAAR, Field, carry_less
 from support import without
 
 PICO = 1e-12
@@ -70,7 +71,7 @@ def assert_pauses_change_nothing(chip, begin, unit):
         assert outcome(chip.resume()) == whole
 
 
-# ecc.okada
+# ecc.okada and ecc.orlando-paar
 
 ECC_SOURCE = """#include "drivers/ecc.h"
     uint32_t low_terms[6], a[6], b[6], scalar, steps;
@@ -100,9 +101,9 @@ SHAPES = [(55, 1), (82, 4), (7, 3), (64, 64), (163, 9), (288, 70)]
 def ecc(build):
     image = build(ECC_SOURCE, config="parallel-ecdsa")
 
-    def run(settings, a=A, b=B, **more):
+    def run(settings, a=A, b=B, low_terms=LOW_TERMS, **more):
         changes = {"inputs": None, "regions": None, "outputs": None, **settings}
-        elements = {"low_terms": LOW_TERMS, "a": a, "b": b}
+        elements = {"low_terms": low_terms, "a": a, "b": b}
         inputs = {name: value.to_bytes(24, "little") for name, value in elements.items()}
         result = tandem.Platform("parallel-ecdsa", firmware=image, set=changes).run(inputs | more)
         assert result.exit_code == 0
@@ -111,16 +112,12 @@ def ecc(build):
     return run
 
 
-def times(a, b):
-    return functools.reduce(int.__xor__, (a << n for n in range(b.bit_length()) if b >> n & 1), 0)
-
-
 def by_digits(a, b, w2):
     """Gives the digit, the quotient and the remainder of each of Horner's steps."""
     r = 0
     for low in reversed(range(0, DEGREE, w2)):
         digit, e = b >> low & (2**w2 - 1), 0
-        r = r << w2 ^ times(a, digit)
+        r = r << w2 ^ carry_less(a, digit)
         while (excess := r.bit_length() - 1 - DEGREE) >= 0:
             e ^= 1 << excess
             r ^= (1 << DEGREE | LOW_TERMS) << excess
@@ -143,10 +140,23 @@ def test_the_multipliers_energy_is_the_toggles_of_its_registers(ecc, w1, w2):
             e.append(quotient)
             for low in reversed(range(w1, DEGREE, w1)):
                 blocks = a << alignment >> low, LOW_TERMS << alignment >> low
-                uc.append((times(blocks[0], digit) ^ times(blocks[1], quotient)) % 2**w2)
+                uc.append((carry_less(blocks[0], digit) ^ carry_less(blocks[1], quotient)) % 2**w2)
             uc.append(0)
     result = ecc({"ecc.w1": w1, "ecc.w2": w2, **counting("ecc", "multiplier")})
     assert picojoules(result, "ecc") == sum(toggles(*each) for each in (r, digits, e, uc))
+
+
+@pytest.mark.parametrize("digit", [1, 4, 16, 70, 163])
+def test_the_digit_serial_multipliers_energy_is_the_toggles_of_its_registers(ecc, digit):
+    field = Field(2**DEGREE | 0xC9)
+    a, b, total = [A], [B], [0]
+    for _ in range(0, DEGREE, digit):
+        total.append(total[-1] ^ carry_less(a[-1], b[-1] % 2**digit))
+        a.append(field.multiply(a[-1], 2**digit))
+        b.append(b[-1] >> digit)
+    settings = {**ORLANDO_PAAR, "ecc.digit": digit, **counting("ecc", "multiplier")}
+    result = ecc(settings, low_terms=0xC9)
+    assert picojoules(result, "ecc") == sum(toggles(*each) for each in (a, b, total))
 
 
 def test_the_operands_energy_is_the_toggles_of_the_latches_and_the_results(ecc):
@@ -187,8 +197,9 @@ def test_energy_changes_no_signature_and_the_quantum_no_energy(more):
     assert outcome(run(energy=True, quantum="7.7 us")) == outcome(traced)
 
 
-def test_pauses_in_a_ladder_change_no_energy():
-    chip = tandem.Platform("parallel-ecdsa", set={"energy": True})
+@pytest.mark.parametrize("config", ["parallel-ecdsa", "okada-asic", "orlando-paar"])
+def test_pauses_in_a_multiplication_change_no_energy(config):
+    chip = tandem.Platform(config, set={"energy": True})
 
     def begin():
         chip.reset()

@@ -65,8 +65,10 @@ class Assembler {
     }
     words_.expect_end();
     if (body_.program.size() > kMostInstructions) {
-      words_.refuse(fmt::format("with its routines written out, this passes the limit of {} "
-                                "instructions; use `repeat`", kMostInstructions));
+      words_.refuse(
+          fmt::format("with its routines written out, this passes the limit of {} "
+                      "instructions; use `repeat`",
+                      kMostInstructions));
     }
   }
 
@@ -124,8 +126,9 @@ class Assembler {
     } else {
       std::string known;
       for (const NamedValue& each : kOperation.values) known += fmt::format("{}, ", each.name);
-      operation_ = words_.number(fmt::format("{}or a number from {} to 255", known, kFirstOwnCommand),
-                                 kFirstOwnCommand, 255);
+      operation_ =
+          words_.number(fmt::format("{}or a number from {} to 255", known, kFirstOwnCommand),
+                        kFirstOwnCommand, 255);
       command_ = std::to_string(operation_);
     }
     if (commands_.contains(operation_))
@@ -163,9 +166,10 @@ class Assembler {
     ahead.take();
     if (ahead.peek() == "(") return call();
     if (ahead.peek() != "=") {
-      words_.refuse(fmt::format("{} begins no statement; write an assignment such as `r3 = r0 * r1`, a "
-                                "call with its brackets, `if`, `for`, `repeat`, `while` or `end`",
-                                quoted(words_.peek())));
+      words_.refuse(
+          fmt::format("{} begins no statement; write an assignment such as `r3 = r0 * r1`, a "
+                      "call with its brackets, `if`, `for`, `repeat`, `while` or `end`",
+                      quoted(words_.peek())));
     }
     assignment();
   }
@@ -177,7 +181,7 @@ class Assembler {
       emit({.opcode = opcode, .to = to, .a = a, .b = a});
     };
     if (words_.peek() == "0" || words_.peek() == "1")
-      return emit({.opcode = kSet, .to = to, .a = to, .b = to, .number = words_.take() == "1" ? 1U : 0U});
+      return emit({.opcode = kSet, .to = to, .number = words_.take() == "1" ? 1U : 0U});
     if (words_.accept("convert")) return unary(kConvert, operand());
     if (words_.accept("restore")) return unary(kRestore, operand());
 
@@ -197,8 +201,10 @@ class Assembler {
     const std::string_view name = words_.take();
     const auto found = routines_.find(name);
     if (found == routines_.end()) {
-      words_.refuse(fmt::format("there is no routine {} above this one; check its spelling, or "
-                                "define it first", quoted(name)));
+      words_.refuse(
+          fmt::format("there is no routine {} above this one; check its spelling, or "
+                      "define it first",
+                      quoted(name)));
     }
     const Body& routine = found->second;
     std::vector<Operand> arguments;
@@ -295,7 +301,11 @@ class Assembler {
 
   void open_around(std::string_view keyword, const Microinstruction& exit,
                    std::optional<Microinstruction> back = std::nullopt) {
-    open({.keyword = keyword, .opening = words_, .scans = blocks_.back().scans, .exit = here(), .back = back});
+    open({.keyword = keyword,
+          .opening = words_,
+          .scans = blocks_.back().scans,
+          .exit = here(),
+          .back = back});
     emit(exit);
   }
 
@@ -304,7 +314,8 @@ class Assembler {
       words_.refuse("this `else` follows no open `if`; check the `end`s above it");
     emit({.opcode = kJump});
     close();
-    open({.keyword = "else", .opening = words_, .scans = blocks_.back().scans, .exit = here() - 1U});
+    open(
+        {.keyword = "else", .opening = words_, .scans = blocks_.back().scans, .exit = here() - 1U});
   }
 
   void close() {
@@ -315,7 +326,8 @@ class Assembler {
     if (!blocks_.empty()) {
       body_.program[block.exit].jump = here();
     } else if (body_.program.empty()) {
-      block.opening.refuse(fmt::format("this {} does nothing; fill it or remove it", block.keyword));
+      block.opening.refuse(
+          fmt::format("this {} does nothing; fill it or remove it", block.keyword));
     } else if (block.keyword == "routine") {
       routines_[routine_] = std::exchange(body_, {});
     } else {

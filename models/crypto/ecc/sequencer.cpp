@@ -46,26 +46,29 @@ bool Sequencer::needs_multiplier(Opcode opcode) const {
 }
 
 void Sequencer::compute(const Microinstruction& instruction) {
+  // Each of the frequent ones is compiled with its opcode as a constant.
+  const auto retire_as = [&](Opcode opcode) {
+    work_.cycles += cycles_of(opcode, instruction);
+    retire(opcode, instruction.to);
+  };
   Polynomial& to = operand(instruction.to);
   const Polynomial& a = operand(instruction.a);
   const Polynomial& b = operand(instruction.b);
-  if (instruction.opcode == kMultiply || instruction.opcode == kSquare) {
-    field_.multiply(to, a, b, places());
-  } else if (instruction.opcode == kAdd) {
-    field_.add(to, a, b);
-  } else {
-    compute_rarely(instruction);
+  switch (instruction.opcode) {
+    case kMultiply: field_.multiply(to, a, b, places()); return retire_as(kMultiply);
+    case kSquare: field_.multiply(to, a, a, places()); return retire_as(kSquare);
+    case kAdd: field_.add(to, a, b); return retire_as(kAdd);
+    default: compute_rarely(instruction); return retire_as(instruction.opcode);
   }
+}
 
-  work_.cycles += timing_.sequencer_overhead;
-  if (needs_multiplier(instruction.opcode)) {
-    work_.cycles += timing_.multiplier_steps + timing_.multiply_overhead;
-  } else {
-    const bool at_hand = timing_.has_accumulator && (instruction.a == control_.accumulator ||
-                                                     instruction.b == control_.accumulator);
-    work_.cycles += timing_.add_cycles - (at_hand ? 1 : 0);
-  }
-  retire(instruction);
+std::uint32_t Sequencer::cycles_of(Opcode opcode, const Microinstruction& instruction) const {
+  if (needs_multiplier(opcode))
+    return timing_.sequencer_overhead + timing_.multiplier_steps + timing_.multiply_overhead;
+  const bool at_hand =
+      timing_.has_accumulator && opcode != kSet &&
+      (instruction.a == control_.accumulator || instruction.b == control_.accumulator);
+  return timing_.sequencer_overhead + timing_.add_cycles - (at_hand ? 1 : 0);
 }
 
 [[gnu::noinline]] void Sequencer::compute_rarely(const Microinstruction& instruction) {
@@ -94,12 +97,11 @@ void Sequencer::compute(const Microinstruction& instruction) {
   }
 }
 
-void Sequencer::retire(const Microinstruction& instruction) {
-  const Opcode opcode = instruction.opcode;
+void Sequencer::retire(Opcode opcode, Operand to) {
   work_.multiplications += opcode == kMultiply || opcode == kRestore ? 1 : 0;
   work_.squarings += opcode == kSquare ? 1 : 0;
   work_.additions += opcode == kAdd ? 1 : 0;
-  control_.accumulator = instruction.to;
+  control_.accumulator = to;
   ++control_.next;
 }
 
@@ -164,7 +166,7 @@ void Sequencer::step_to(std::uint64_t cycle, Multiplier& multiplier, Tracer* tra
       if (multiplier.busy()) return;
       work_.cycles += (timing_.multiply_overhead + 1) / 2;
       to = multiplier.product();
-      retire(instruction);
+      retire(instruction.opcode, instruction.to);
     } else {
       if (tracer != nullptr) latch(instruction, *tracer);
       if (needs_multiplier(instruction.opcode)) {

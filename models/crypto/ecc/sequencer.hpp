@@ -84,15 +84,17 @@ class Sequencer {
   }
   unsigned places() const { return control_.converted ? timing_.excess : 0; }
   bool needs_multiplier(Opcode opcode) const;
+  std::uint32_t cycles_of(Opcode opcode, const Microinstruction& instruction) const;
 
   void compute(const Microinstruction& instruction);
   void compute_rarely(const Microinstruction& instruction);
   void steer(const Microinstruction& instruction);
   bool start_counter(std::uint32_t count);
   /// Counts an instruction that has written its result.
-  void retire(const Microinstruction& instruction);
+  void retire(Opcode opcode, Operand to);
 
-  void start_multiplier(const Microinstruction& instruction, Multiplier& multiplier, Tracer* tracer);
+  void start_multiplier(const Microinstruction& instruction, Multiplier& multiplier,
+                        Tracer* tracer);
   void latch(const Microinstruction& instruction, Tracer& tracer);
   void trace_scan(const Microinstruction& instruction, Tracer& tracer);
 

@@ -6,7 +6,7 @@ from statistics import fmean
 from tandem._platform import Platform
 from tandem._studies._measure import run_each
 
-SEEDS = range(64)
+SEEDS = range(128)
 
 
 def mean_busy_cycles(

@@ -1,5 +1,5 @@
 """Okada, Torii, Itoh and Takenaka, "Implementation of Elliptic Curve Cryptographic Coprocessor over
-GF(2^m) on an FPGA", Tables 2 and 3. Ours is the coprocessor's busy time, as a mean over 64 seeded
+GF(2^m) on an FPGA", Tables 2 and 3. Ours is the coprocessor's busy time, as a mean over 128 seeded
 scalars.
 """
 

@@ -1,6 +1,6 @@
 """Orlando and Paar, "A High-Performance Reconfigurable Elliptic Curve Processor for GF(2^m)",
 Table 2, for the digits of their three prototypes. Ours is the processor's busy cycles on the curve
-binary167, as a mean over 64 seeded scalars.
+binary167, as a mean over 128 seeded scalars.
 """
 
 from collections.abc import Iterator
