@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "crypto/ec2m/frugal.h"
+
 #define BLOCK_BYTES 64
 #define LENGTH_BYTES 8
 
@@ -23,11 +25,11 @@ static uint32_t rotate_right(uint32_t word, uint8_t count) {
 }
 
 // The standard's upper-case and lower-case sigmas.
-static uint32_t mix_state(uint32_t word, uint8_t first, uint8_t second, uint8_t third) {
+static uint32_t mix_state(uint32_t word, uint8_t first, uint8_t second, uint8_t third) FRUGAL {
   return rotate_right(word, first) ^ rotate_right(word, second) ^ rotate_right(word, third);
 }
 
-static uint32_t mix_schedule(uint32_t word, uint8_t first, uint8_t second, uint8_t shift) {
+static uint32_t mix_schedule(uint32_t word, uint8_t first, uint8_t second, uint8_t shift) FRUGAL {
   return rotate_right(word, first) ^ rotate_right(word, second) ^ word >> shift;
 }
 
@@ -39,10 +41,10 @@ static void store_big_endian(uint8_t* bytes, uint32_t word) {
   for (unsigned i = 0; i < 4; i++) bytes[i] = (uint8_t)(word >> (24 - 8 * i));
 }
 
-static void compress(uint32_t state[8], const uint8_t block[BLOCK_BYTES]) {
+static void compress(uint32_t state[8], const uint8_t block[BLOCK_BYTES]) FRUGAL {
   enum { A, B, C, D, E, F, G, H };
-  uint32_t w[16];  // A ring: the schedule looks back only 16 words.
-  uint32_t v[8];
+  SCRATCH uint32_t w[16];  // A ring: the schedule looks back only 16 words.
+  SCRATCH uint32_t v[8];
   memcpy(v, state, sizeof v);
   for (unsigned t = 0; t < 64; t++) {
     if (t < 16) {

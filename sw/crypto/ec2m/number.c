@@ -98,13 +98,17 @@ void number_multiply(uint32_t* product, const uint32_t* a, unsigned a_words, con
     add_row((limb*)product + i, (const limb*)a, a_words * LIMBS_PER_WORD, ((const limb*)b)[i]);
 }
 
+static void set_byte(uint32_t* a, unsigned index, uint8_t byte) {
+  a[index / 4] |= (uint32_t)byte << (8 * (index % 4));
+}
+
 bool number_from_bytes(uint32_t* result, unsigned words, const uint8_t* bytes, unsigned length) {
   uint8_t dropped = 0;
   number_clear(result, words);
   while (length-- > 0) {
     const uint8_t byte = *bytes++;
     if (length / 4 < words)
-      result[length / 4] |= (uint32_t)byte << (8 * (length % 4));
+      set_byte(result, length, byte);
     else
       dropped |= byte;
   }

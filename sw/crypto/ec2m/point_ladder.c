@@ -74,13 +74,14 @@ static void recover_affine(const gf2m_field* field, ec_point* result, const ec_p
   number_copy(result->x, x1, field->words);
 }
 
+static void step(const ec_curve* curve, const ec_point* p, ec_rung* rungs, uint8_t bit) FRUGAL {
+  add_rung(curve->field, &rungs[bit ^ 1], &rungs[bit], p->x);
+  double_rung(curve, &rungs[bit]);
+}
+
 void ec_climb(const ec_curve* curve, ec_point* result, const ec_point* p, ec_rung* rungs,
               const uint32_t* k, unsigned steps) {
-  while (steps-- > 0) {
-    const uint8_t bit = number_bit(k, steps);
-    add_rung(curve->field, &rungs[bit ^ 1], &rungs[bit], p->x);
-    double_rung(curve, &rungs[bit]);
-  }
+  while (steps-- > 0) step(curve, p, rungs, number_bit(k, steps));
   recover_affine(curve->field, result, p, rungs);
 }
 

@@ -1,17 +1,18 @@
 #include "crypto/ecdsa/sign.h"
 
 #include "crypto/ec2m/coprocessor.h"
+#include "crypto/ec2m/frugal.h"
 #include "crypto/ec2m/order.h"
 #include "crypto/ec2m/point.h"
 
 // Steps 6 and 7: k * G, from the core's share and the one that the coprocessor is at work on.
 static bool join_shares(const ec_curve* curve, const ecdsa_split* split, ec_point* point,
-                        const uint32_t* k) {
+                        const uint32_t* k) FRUGAL {
   if (split->m1 == 0) return ec_coprocessor_finish(split->ecc, curve, point);
   ec_generator(curve, point);
   ec_ladder(curve, point, point, k, split->m1);
   if (split->m1 == curve->order_bits) return true;
-  ec_point share;
+  SCRATCH ec_point share;
   if (!ec_coprocessor_finish(split->ecc, curve, &share)) return false;
   ec_add(curve, point, point, &share);
   return true;
