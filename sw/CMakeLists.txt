@@ -58,3 +58,4 @@ tandem_firmware(${images}/mac2424-oef.elf mac2424-oef ${oef65371}
 
 include(apps/oef-8051/firmware.cmake)
 include(apps/ecdsa/firmware.cmake)
+include(apps/ecdsa-8051/firmware.cmake)
