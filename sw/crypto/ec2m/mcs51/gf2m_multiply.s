@@ -1,4 +1,4 @@
-; kernel_gf2m_multiply, of kernels.h: the left-to-right comb of Lopez and Dahab, four bits at a time.
+; kernel_gf2m_multiply, of kernels.h: the left-to-right comb of Lopez and Dahab, by four bits.
 
         .module gf2m_multiply
         .include "gf2m.inc"

@@ -14,7 +14,6 @@
 ; writes to the byte below it too.
 first = 1                               ; u and A
 OTHER = 0x80                            ; From either place to the other.
-spare = first + MAX_BYTES + 1
 
 ; R4 is the place of the value last reduced, R5 the values' length and R6 the coefficients'.
         .area   OSEG (OVR, DATA)
@@ -291,10 +290,7 @@ add_multiple:
         movx    @r0, a
         djnz    r6, divide_by_256
 
-        mov     r4, #first
-        mov     r6, #spare
-        lcall   order_reduce
-        mov     r0, ar4
+        mov     r0, #first              ; A was at most 2^k, so this is below n.
 end_kernel
 
         .area   CONST (CODE)

@@ -1,4 +1,4 @@
-; kernel_order_add and kernel_order_reduce, of kernels.h, and the last step of every kernel modulo n.
+; kernel_order_add and kernel_order_reduce, of kernels.h, and the multiplication's last step.
 
         .module order_reduce
         .include "order.inc"
