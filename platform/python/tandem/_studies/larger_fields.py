@@ -34,7 +34,7 @@ class Shares(NamedTuple):
         return min(self.ratio, 1 / self.ratio)
 
     def __str__(self) -> str:
-        return f"The ladder takes {self.ladder_ms:,.0f} ms and the core {self.core_ms:,.0f}."
+        return f"The ladder takes {self.ladder_ms:,.0f} ms and the core {self.core_ms:,.0f} ms."
 
 
 def figures() -> Iterator[Figure]:
@@ -61,7 +61,7 @@ def figures() -> Iterator[Figure]:
     note = (
         "A balance is the shorter share over the longer: "
         + ", ".join(f"{field.balance:.2f} at {field.degree} bits" for field in fields)
-        + ". So the remark holds for the next field, and the largest overshoot: there the core "
+        + ". So the remark holds for the next field, and the largest ones overshoot: the core "
         "waits. With the faster code of parallel-ecdsa-8051, the shares are level at 163 bits."
     )
     name, gain = "B-233: balance over that of B-163", second.balance / first.balance
