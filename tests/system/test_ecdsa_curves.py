@@ -2,6 +2,7 @@
 
 import hashlib
 import random
+import shlex
 
 import pytest
 
@@ -11,6 +12,7 @@ import tandem
 from ec2m_support import field_product
 from ecdsa_support import COPROCESSORS, ENGINES, chip, run
 from openssl import CURVES
+from support import example
 
 HASHES = {"SHA-1": "sha1", "SHA-256": "sha256"}
 OPERATIONS = ["sign", "verify", "keygen", "public-key", "validate", "ecdh"]
@@ -119,7 +121,9 @@ def test_the_split_leaves_the_signature_as_it_is(engine, curve):
 @pytest.mark.parametrize("engine", COPROCESSORS)
 def test_a_share_may_be_zero(engine, curve):
     for k in (1, 2**40 - 1, 2**40, 12345 << 40, openssl.parameters(curve).order - 1):
-        assert signature(chip(engine, curve), d=9, k=k, m1=40) == openssl.sign(9, k, b"sample", curve)
+        assert signature(chip(engine, curve), d=9, k=k, m1=40) == openssl.sign(
+            9, k, b"sample", curve
+        )
 
 
 def test_the_core_works_while_the_coprocessor_does():
@@ -148,7 +152,16 @@ def test_r_and_s_must_be_in_range(engine, curve):
     inputs = {"operation": "verify", **key(openssl.multiply(curve, d))}
     assert run(chip(engine, curve), r=r, s=n - s, **inputs)["valid"]
     # The last two are right in the words that a small curve uses.
-    for pair in [(0, s), (r, 0), (n, s), (r, n), (r + n, s), (r, s + n), (r | 1 << 575, s), (r, s | 1 << 575)]:
+    for pair in [
+        (0, s),
+        (r, 0),
+        (n, s),
+        (r, n),
+        (r + n, s),
+        (r, s + n),
+        (r | 1 << 575, s),
+        (r, s | 1 << 575),
+    ]:
         made = run(chip(engine, curve), r=pair[0], s=pair[1], **inputs)
         assert not made["valid"]
         assert "rejected: r and s" in made["console"]
@@ -263,3 +276,10 @@ def test_a_coprocessor_for_another_field_gives_no_verdict(settings, operation):
     generator = key(openssl.parameters("K-233").generator)
     assert "coprocessor refused" in refusal(small, operation=operation, **generator)
     assert "ecc" in small.run()["warnings"]
+
+
+def test_the_manuals_commands(cli):
+    commands = example("docs/ecdsa.md", "sh").splitlines()
+    assert commands
+    for command in commands:
+        assert cli(*shlex.split(command)[1:], "--set", "expect.valid=1").status == 0, command

@@ -8,6 +8,6 @@ void ecdsa_draw_scalar(const ec_curve* curve, uint32_t* scalar, device_base sour
   const uint32_t top_mask = ((uint32_t)1 << curve->order_bits % 32) - 1;
   do {
     for (unsigned i = 0; i < words; i++) scalar[i] = random_word(source);
-    scalar[words - 1] &= top_mask;
+    scalar[curve->order_bits / 32] &= top_mask;
   } while (!order_in_range(curve, scalar));
 }
