@@ -82,3 +82,10 @@ def elements(degree, count):
     draw, ones = random.Random(degree), 2**degree - 1
     edges = [0, 1, 2, ones, ones // 3, 1 << degree - 1, 1 << 32, 1 << 64, 2**96 + 1, 2**32 - 1]
     return edges + [draw.getrandbits(degree) for _ in range(count)]
+
+
+def of_order_two(ec):
+    root = ec.parameters.b
+    for _ in range(ec.parameters.degree - 1):
+        root = ec.element_from("gf2m_square", root)
+    return 0, root

@@ -8,6 +8,7 @@ import struct
 import pytest
 
 import openssl
+import tandem
 from ec2m_support import (
     BINARY167,
     BYTES,
@@ -19,9 +20,11 @@ from ec2m_support import (
     field_product,
     integer,
     number,
+    of_order_two,
     point,
     scalars,
 )
+from support import FIRMWARE, numbers, run_process
 
 FILES = "number curve recode tau gf2m_add gf2m_multiply gf2m_square gf2m_reduce gf2m_invert"
 FILES += " point_add point_check point_ladder"
@@ -33,6 +36,15 @@ CURVES = [*openssl.CURVES, "binary167"]
 def library(build, request):
     image = build("ec2m.c", *SOURCES, config=request.param)
     return functools.cache(functools.partial(Library, request.param, image))
+
+
+@pytest.fixture(scope="module")
+def mcs51_image(tmp_path_factory):
+    image = tmp_path_factory.mktemp("mcs51") / "ec2m.ihx"
+    program = FIRMWARE / "ec2m_8051.c"
+    built = run_process("build", "mcs51", program, *SOURCES, "-o", image, "--", "-Werror")
+    assert built.status == 0, built.err
+    return image
 
 
 @pytest.mark.parametrize("curve", CURVES)
@@ -91,13 +103,6 @@ def test_the_field_is_polynomial_arithmetic(library, curve):
         assert ec.element_from("gf2m_square", a) == field_product(a, a, polynomial)
         assert field_product(a, ec.element_from("gf2m_invert", a), polynomial) == (a != 0)
     assert ec.element_from("gf2m_invert", 0) == 0
-
-
-def of_order_two(ec):
-    root = ec.parameters.b
-    for _ in range(ec.parameters.degree - 1):
-        root = ec.element_from("gf2m_square", root)
-    return 0, root
 
 
 @pytest.mark.parametrize("curve", openssl.CURVES)
@@ -187,3 +192,19 @@ def test_a_tau_naf_is_the_least_remainder_modulo_delta(library, curve):
         assert len(digits) <= m + 4
         nearest = min(norm(r0 + s * a, r1 + s * b) for a, b in neighbours for s in (1, -1))
         assert norm(r0, r1) <= nearest + (n >> 24)
+
+
+@pytest.mark.parametrize("curve", ["K-163", "K-233"])
+def test_the_8051_computes_the_same(library, mcs51_image, curve):
+    ec = library(curve)
+    (k,) = scalars(curve, 1)
+    outputs = ["x", "y", "on_curve", "naf", "tau_naf"]
+    chip = tandem.Platform(
+        "mcs51", firmware=mcs51_image, set={"outputs": outputs, "limit": "500 s"}
+    )
+    found = numbers(chip.run({"curve_name": curve, "k": k}))
+    assert (found["x"], found["y"]) == openssl.multiply(curve, 2 * (k % 32 + 1))
+    assert found["on_curve"] == 1
+    for name in "naf", "tau_naf":
+        digits = recode(ec, f"ec_{name}", k)
+        assert found[name] == sum(1 << i for i, digit in enumerate(digits) if digit < 0)

@@ -1,5 +1,5 @@
 // Saves the 8051's internal RAM, where SDCC gives each function's temporaries a place for ever.
-// For source files only, since the pragmas hold to the end of the file.
+// Not for the library's users, since the pragmas hold to the end of the file.
 #ifndef CRYPTO_EC2M_FRUGAL_H_
 #define CRYPTO_EC2M_FRUGAL_H_
 

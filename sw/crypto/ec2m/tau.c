@@ -1,7 +1,5 @@
 #include "crypto/ec2m/tau.h"
 
-#include "crypto/ec2m/frugal.h"
-
 // A remainder has half the words of a scalar. All sums wrap at that length, in two's complement.
 #define HALF_WORDS (EC_WORDS / 2)
 
@@ -114,12 +112,12 @@ static void split_into_limbs(tau_element* element, const uint32_t* r0, const uin
 }
 
 // Algorithm 19, with a stored reciprocal for its approximate division.
-void tau_reduce(const ec_curve* curve, tau_element* remainder, const uint32_t* k) {
+void tau_reduce(const ec_curve* curve, tau_element* remainder, const uint32_t* k) FRUGAL {
   const unsigned words = curve->field->words, half = (words + 1) / 2;
   const divisor* by = divisors;
   while (by->degree != curve->field->degree) by++;
 
-  uint32_t q0[HALF_WORDS], q1[HALF_WORDS];
+  SCRATCH uint32_t q0[HALF_WORDS], q1[HALF_WORDS];
   tau_small fraction;
   fraction.r0 = divide(q0, k, words, by, 0);
   fraction.r1 = divide(q1, k, words, by, 1);
@@ -128,7 +126,7 @@ void tau_reduce(const ec_curve* curve, tau_element* remainder, const uint32_t* k
   add_small(q1, fraction.r1, half);
 
   // r1 = s1 q0 - s0 q1, and r0 = k - s1 q0 - s0 q0 - 2 s1 q1.
-  uint32_t r0[HALF_WORDS], r1[2 * HALF_WORDS], term[2 * HALF_WORDS];
+  SCRATCH uint32_t r0[HALF_WORDS], r1[2 * HALF_WORDS], term[2 * HALF_WORDS];
   number_multiply(r1, by->s[1], half, q0, half);
   number_subtract(r0, k, r1, half);
   number_multiply(term, by->s[0], half, q1, half);
@@ -141,7 +139,7 @@ void tau_reduce(const ec_curve* curve, tau_element* remainder, const uint32_t* k
   split_into_limbs(remainder, r0, r1, half);
 }
 
-void tau_take_low(tau_element* element, tau_small* low) {
+void tau_take_low(tau_element* element, tau_small* low) FRUGAL {
   tau_small* limb = element->limb;
   low->r0 = limb[0].r0 + ((limb[1].r0 & 0xff) << 16);
   low->r1 = limb[0].r1 + ((limb[1].r1 & 0xff) << 16);
@@ -153,7 +151,7 @@ void tau_take_low(tau_element* element, tau_small* low) {
 #define C0 271
 #define C1 (-93)
 
-void tau_advance(tau_element* element, const tau_small* low) {
+void tau_advance(tau_element* element, const tau_small* low) FRUGAL {
   int32_t sum0 = low->r0, sum1 = low->r1;
   tau_small* limb = element->limb;
   for (unsigned i = element->limbs; --i > 0; limb++) {

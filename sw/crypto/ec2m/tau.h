@@ -6,6 +6,7 @@
 #define CRYPTO_EC2M_TAU_H_
 
 #include "crypto/ec2m/curve.h"
+#include "crypto/ec2m/frugal.h"
 
 // Digits come from the low bits alone, and the long numbers catch up after this many.
 #define TAU_BATCH 16
@@ -21,11 +22,11 @@ typedef struct {
 } tau_element;
 
 // k modulo delta = (tau^m - 1) / (tau - 1). The remainder's norm is at most 4/7 of the order.
-void tau_reduce(const ec_curve* curve, tau_element* remainder, const uint32_t* k);
+void tau_reduce(const ec_curve* curve, tau_element* remainder, const uint32_t* k) FRUGAL;
 
 // Moves the low bits to `low`: enough for a batch of digits of any width up to 9.
-void tau_take_low(tau_element* element, tau_small* low);
+void tau_take_low(tau_element* element, tau_small* low) FRUGAL;
 // element = element / t^TAU_BATCH + low, for what a batch of divisions has left of `low`.
-void tau_advance(tau_element* element, const tau_small* low);
+void tau_advance(tau_element* element, const tau_small* low) FRUGAL;
 
 #endif  // CRYPTO_EC2M_TAU_H_
