@@ -27,9 +27,13 @@ from tandem._studies import hankerson as study
 
 FILES = "number curve recode tau gf2m_add gf2m_square gf2m_reduce point_add point_ladder"
 SOURCES = [LIBRARY / f"{name}.c" for name in FILES.split()] + sorted(LIBRARY.glob("hankerson/*.c"))
-MULTIPLICATIONS = (
-    "shift-and-add right-to-left-comb left-to-right-comb window-comb karatsuba".split()
-)
+MULTIPLICATIONS = [
+    "shift-and-add",
+    "right-to-left-comb",
+    "left-to-right-comb",
+    "window-comb",
+    "karatsuba",
+]
 INVERSIONS = ["euclid", "almost-inverse", "modified-almost-inverse"]
 GENERAL = ["binary", "naf", "window-naf", "montgomery", "fixed-comb"]
 TAU_ADIC = ["tnaf", "window-tnaf", "fixed-tnaf"]

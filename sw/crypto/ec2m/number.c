@@ -78,7 +78,7 @@ typedef uint16_t double_limb;
 typedef uint32_t limb;
 typedef uint64_t double_limb;
 #endif
-#define LIMBS_PER_WORD (sizeof(uint32_t) / sizeof(limb))
+#define LIMBS_PER_WORD (4 / sizeof(limb))
 
 // Adds factor * a to the `count` limbs of `sum`, and stores the carry after them.
 static void add_row(limb* sum, const limb* a, unsigned count, limb factor) {

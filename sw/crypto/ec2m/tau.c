@@ -65,7 +65,7 @@ static int32_t divide(uint32_t* whole, const uint32_t* k, unsigned words, const 
 // are fractions from 0 to 1. The paper omits the `else` before step 5.2.
 static void round_in_ring(tau_small* value) FRUGAL {
   int32_t eta0 = value->r0, eta1 = value->r1;
-  int8_t q0 = 0, q1 = 0;
+  int q0 = 0, q1 = 0;
   if (eta0 >= ONE / 2) eta0 -= ONE, q0++;
   if (eta1 >= ONE / 2) eta1 -= ONE, q1++;
   const int32_t eta = 2 * eta0 + eta1, minus_3 = eta0 - 3 * eta1, plus_4 = eta0 + 4 * eta1;

@@ -6,6 +6,9 @@
 
 #define QUARTER_WORDS 5
 
+// By a field's words: a quarter of its degree, rounded up. Each leaves the comb three spare bits.
+static const uint8_t quarter_bits[] = {[6] = 42, [8] = 59, [9] = 71, [13] = 103, [18] = 143};
+
 typedef uint32_t quarter[QUARTER_WORDS];
 typedef uint32_t coefficient[2 * QUARTER_WORDS];
 
@@ -21,7 +24,12 @@ DEFINE_COMB(4)
 DEFINE_COMB(5)
 
 SPECIALIZED void comb(unsigned words, uint32_t* product, const uint32_t* a, const uint32_t* b) {
-  (words == 2 ? comb_2 : words == 3 ? comb_3 : words == 4 ? comb_4 : comb_5)(product, a, b);
+  switch (words) {
+    case 2: comb_2(product, a, b); break;
+    case 3: comb_3(product, a, b); break;
+    case 4: comb_4(product, a, b); break;
+    default: comb_5(product, a, b);
+  }
 }
 
 SPECIALIZED void add_quarters(unsigned words, quarter sum, const quarter a, const quarter b) {
@@ -68,12 +76,7 @@ SPECIALIZED void add_at(unsigned words, uint32_t* sum, const uint32_t* a, unsign
 
 SPECIALIZED void karatsuba(unsigned words, uint32_t* restrict product, const uint32_t* a,
                            const uint32_t* b) {
-  // A quarter of the degree, rounded up. Each leaves the comb its three spare bits.
-  const unsigned bits = words == 6    ? 42
-                        : words == 8  ? 59
-                        : words == 9  ? 71
-                        : words == 13 ? 103
-                                      : 143;
+  const unsigned bits = quarter_bits[words];
   const unsigned part_words = bits / 32 + 1;
   quarter a_parts[6], b_parts[6];
   split(words, bits, a_parts, a);
