@@ -41,7 +41,7 @@ def library(build, request):
 @pytest.fixture(scope="module")
 def mcs51_image(tmp_path_factory):
     image = tmp_path_factory.mktemp("mcs51") / "ec2m.ihx"
-    program = FIRMWARE / "ec2m_8051.c"
+    program = FIRMWARE / "ec2m_portable_8051.c"
     built = run_process("build", "mcs51", program, *SOURCES, "-o", image, "--", "-Werror")
     assert built.status == 0, built.err
     return image
