@@ -9,10 +9,14 @@ InterruptSource::InterruptSource(const sc_core::sc_module_name& name, Environmen
   sensitive << update_;
 }
 
-void InterruptSource::changed(const sc_core::sc_time& delay) { update_.notify(delay); }
+void InterruptSource::changed(const sc_core::sc_time& delay) {
+  // Most accesses leave a low line with nothing ahead, and need not wake the kernel.
+  if (raised_ || interrupting() || deadline()) update_.notify(delay);
+}
 
 void InterruptSource::update() {
   advance_to(clock().cycle());
+  raised_ = interrupting();
   irq.drive();
   if (const Steady delay = steady(); delay && irq.size() != 0) update_.notify(*delay);
 }

@@ -37,6 +37,8 @@ class InterruptSource : public Peripheral {
   Steady forecast() const;
 
   sc_core::sc_event update_;
+  /// What the line was last driven to.
+  bool raised_ = false;
 };
 
 }  // namespace tandem

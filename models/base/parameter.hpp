@@ -20,7 +20,7 @@ enum class Unit : std::uint8_t {
   kCycles,
   kAddress,
   kChoice,
-  kPath,
+  kPath,  ///< A model knows no files, so it is given the contents.
   kText,
   kTable,
   kHertz,
@@ -43,7 +43,7 @@ std::string with_unit(double value, Unit unit, std::optional<int> digits = std::
 
 /// Words by their offsets.
 using WordTable = std::map<std::uint32_t, std::uint32_t>;
-/// Unset, a number in the parameter's unit, the text of a choice or path, or a table.
+/// Unset, a number in the parameter's unit, the text of a choice or file, or a table.
 using ParameterValue = std::variant<std::monostate, std::uint64_t, std::string, WordTable, double>;
 using ParameterValues = std::map<std::string, ParameterValue, std::less<>>;
 

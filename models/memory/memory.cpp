@@ -176,22 +176,28 @@ std::any Memory::save() {
   return store_.save();
 }
 
+bool Memory::differs_in_code(const CodeWords& code, const std::uint8_t* a, const std::uint8_t* b) {
+  constexpr std::uint64_t kPiece = 128;
+  for (std::uint64_t piece = 0; piece < kPageBytes; piece += kPiece) {
+    if (std::memcmp(a + piece, b + piece, kPiece) == 0) continue;
+    for (std::uint64_t at = piece; at < piece + kPiece; at += kWordBytes) {
+      if (code[at / kWordBytes] && std::memcmp(a + at, b + at, kWordBytes) != 0) return true;
+    }
+  }
+  return false;
+}
+
 void Memory::load(const std::any& state) {
   revoke_writing(0, size());
-  store_.restore(std::any_cast<const PageStore::Image&>(state),
-                 [this](std::uint64_t page, const PageStore::Page& contents) {
-                   // Decoded code outlives a restore that changes only the data beside it.
-                   const auto code = code_.find(page);
-                   if (code == code_.end()) return;
-                   const std::uint8_t* present = store_.bytes() + page * kPageBytes;
-                   for (std::uint64_t at = 0; at < kPageBytes; at += kWordBytes) {
-                     if (code->second[at / kWordBytes] &&
-                         std::memcmp(present + at, &contents[at], kWordBytes) != 0) {
-                       drop_code(page);
-                       return;
-                     }
-                   }
-                 });
+  store_.restore(
+      std::any_cast<const PageStore::Image&>(state),
+      [this](std::uint64_t page, const PageStore::Page& contents) {
+        // Decoded code outlives a restore that changes only the data beside it.
+        const auto code = code_.find(page);
+        if (code != code_.end() &&
+            differs_in_code(code->second, store_.bytes() + page * kPageBytes, contents.data()))
+          drop_code(page);
+      });
 }
 
 }  // namespace tandem

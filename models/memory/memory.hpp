@@ -52,6 +52,8 @@ class Memory : public Target {
   void revoke_writing(std::uint64_t begin, std::uint64_t end);
   void mark_code(std::uint64_t begin, std::uint64_t end);
   bool is_code(std::uint64_t offset) const;
+  /// Of two versions of a page.
+  static bool differs_in_code(const CodeWords& code, const std::uint8_t* a, const std::uint8_t* b);
   void drop_code(std::uint64_t page);
 
   bool writable_;

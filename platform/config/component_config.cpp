@@ -195,7 +195,8 @@ ComponentConfig read_component(const Json& written) {
   for (const Parameter& parameter : config.type->parameters) {
     if (parameter.unit != Unit::kPath || !config.values.contains(parameter.name)) continue;
     const Json& path = *written.find(parameter.name);
-    const std::string& contents = config.file_contents[parameter.name] = read_file(path.as_path(), 1, path);
+    const std::string& contents = config.file_contents[parameter.name] =
+        read_file(path.as_path(), 1, path);
     if (contents.empty())
       path.refuse(fmt::format("{} is empty; is it the right file?", path.as_path().string()));
   }

@@ -6,8 +6,8 @@
 #include <array>
 #include <cctype>
 
-#include "platform/firmware/foreign_files.hpp"
 #include "models/base/text_lines.hpp"
+#include "platform/firmware/foreign_files.hpp"
 
 namespace tandem {
 namespace {

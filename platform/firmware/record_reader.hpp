@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "platform/firmware/image_file.hpp"
 #include "models/base/text_lines.hpp"
+#include "platform/firmware/image_file.hpp"
 
 namespace tandem {
 

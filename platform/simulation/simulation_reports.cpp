@@ -184,7 +184,8 @@ Json Simulation::result() {
     for (const Program& program : programs_) program.report_profile(profile);
   }
   report_outputs(result);
-  result.set("config", config_.resolved).set("inputs", *inputs_);
+  // The rest of the config is the same for every run, and is in the description.
+  result.set("config", Json::object()).set("inputs", *inputs_);
   return result;
 }
 

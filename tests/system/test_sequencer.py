@@ -273,6 +273,24 @@ def test_a_program_that_the_firmware_never_starts_is_warned_of(write):
     assert "the firmware's last was LADDER" in chip.run().warnings["ecc"]
 
 
+def test_a_report_names_the_program_without_its_folder(cli, write, tmp_path):
+    write("copy.seq", BUILT_IN)
+    cli("run", "okada-asic", "--set", "ecc.program=copy.seq", "--report", "run.html")
+    page = (tmp_path / "run.html").read_text()
+    assert "program=copy.seq" in page
+    assert str(tmp_path) not in page
+
+
+def test_an_inversion_of_ones_own_may_take_any_operand(image, write):
+    program = write(
+        "own.seq",
+        "command INVERT\nTO = A\nrepeat m - 2\nTO = TO^2\nTO = TO * A\nend\nTO = TO^2\nend",
+    )
+    chip = ecc_command.platform(image, {"ecc.program": program})
+    ran = ecc_command.run(chip, FIELD, 4, [*[0] * 15, 77], fields=(0, 15, 0))
+    assert FIELD.multiply(ran.operands[0], 77) == 1
+
+
 def test_a_sweep_takes_its_programs_along(write):
     programs = [write("a.seq", BUILT_IN), write("b.seq", with_itoh_tsujii())]
 

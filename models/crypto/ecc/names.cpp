@@ -9,8 +9,9 @@ namespace tandem::ecc {
 namespace {
 
 constexpr auto kKeywords = std::to_array<std::string_view>(
-    {"bit", "command", "convert", "else", "end", "exponent_above", "exponent_bit", "for", "if", "in",
-     "infinity", "let", "m", "negative", "not", "repeat", "restore", "routine", "while", "SCALAR"});
+    {"bit",     "command", "convert",  "else",  "end", "exponent_above", "exponent_bit", "for",
+     "if",      "in",      "infinity", "let",   "m",   "negative",       "not",          "repeat",
+     "restore", "routine", "while",    "SCALAR"});
 
 bool is_keyword(std::string_view word) { return std::ranges::count(kKeywords, word) != 0; }
 
@@ -43,8 +44,8 @@ Operand Names::take(Words& words) const {
     if (const auto found = scopes_[scope].find(name); found != scopes_[scope].end())
       return found->second;
   }
-  words.refuse(fmt::format("{} is not defined; check its spelling, or give it a register with `let`",
-                           quoted(name)));
+  words.refuse(fmt::format(
+      "{} is not defined; check its spelling, or give it a register with `let`", quoted(name)));
 }
 
 }  // namespace tandem::ecc

@@ -51,8 +51,9 @@ void Processor::Settings::declare(ParameterBinder& binder) {
 }
 
 ComponentType Processor::declared(ComponentType own) {
-  own.ports = {{"socket", PortKind::kTarget, "The registers."},
-               {"irq", PortKind::kInterruptOutput, "High while INTERRUPT is set, and DONE or ERROR."}};
+  own.ports = {
+      {"socket", PortKind::kTarget, "The registers."},
+      {"irq", PortKind::kInterruptOutput, "High while INTERRUPT is set, and DONE or ERROR."}};
   own.registers.insert(own.registers.end(), {&kCommand, &kStatus, &kControl, &kDegree, &kLength,
                                              &kPolynomial, &kScalar, &kOperands});
   std::ranges::sort(own.registers, {}, &Register::offset);
@@ -111,7 +112,8 @@ void Processor::attach_element(const Register& declared, math::Polynomial& eleme
 
 void Processor::attach_operands() {
   const auto holder = [this](std::uint32_t index) -> math::Polynomial* {
-    const std::uint64_t number = std::uint64_t{state_.bank} * kWindowOperands + index / kOperandStride;
+    const std::uint64_t number =
+        std::uint64_t{state_.bank} * kWindowOperands + index / kOperandStride;
     return number < hardware_.operands && index % kOperandStride < kElementWords
                ? &storage().operands[number]
                : nullptr;
@@ -161,20 +163,22 @@ std::optional<Processor::Refusal> Processor::check(std::uint32_t command) const 
   const Command* known = find(operation);
   if (known == nullptr) {
     return Refusal{kBadCommand, fmt::format("the unknown command {}; give it a `program` that "
-                                            "defines it", operation)};
+                                            "defines it",
+                                            operation)};
   }
   const std::uint32_t highest = std::max({kTo.in(command), kA.in(command), kB.in(command)});
   if (highest >= hardware_.operands) {
     return Refusal{kBadOperand, fmt::format("a command for operand {}; use 0 to {}", highest,
                                             hardware_.operands - 1)};
   }
-  if (operation == kInvert && (kA.in(command) == 14 || kA.in(command) == 15))
+  if (operation == kInvert && !own_commands_.contains(kInvert) &&
+      (kA.in(command) == 14 || kA.in(command) == 15))
     return Refusal{kBadOperand, "to invert operand 14 or 15, which it overwrites; use another"};
   if (auto refusal = check_field(storage)) return refusal;
   if (storage.length > 32 * kElementWords &&
       std::ranges::count(known->program, Opcode::kScanScalar, &Microinstruction::opcode) != 0) {
-    return Refusal{kBadLength, fmt::format("a LENGTH of {}; use 0 to {}", storage.length,
-                                           32 * kElementWords)};
+    return Refusal{kBadLength,
+                   fmt::format("a LENGTH of {}; use 0 to {}", storage.length, 32 * kElementWords)};
   }
   return std::nullopt;
 }
@@ -249,15 +253,19 @@ Counts Processor::counts() {
 }
 
 std::optional<std::string> Processor::warning() const {
-  if (state_.first_refusal) return "refused " + *state_.first_refusal;
   if (state_.running && !state_.running->ends) {
-    return fmt::format("is still running its program's command {} after {} cycles; look for a loop "
-                       "that never ends", state_.running->command->name, state_.now - state_.running->start);
+    return fmt::format(
+        "is still running its program's command {} after {} cycles; look for a loop "
+        "that never ends, or raise `limit`",
+        state_.running->command->name, state_.now - state_.running->start);
   }
+  if (state_.first_refusal) return "refused " + *state_.first_refusal;
   if (!own_commands_.empty() && !state_.ran_own_command && state_.commands != 0) {
     const Command* last = find(kOperation.in(state_.command));
-    return fmt::format("ran no command of its program; {}", last == nullptr ? "start one" :
-        fmt::format("the firmware's last was {}, so define that", last->name));
+    return fmt::format("ran no command of its program; {}",
+                       last == nullptr
+                           ? "start one"
+                           : fmt::format("the firmware's last was {}, so define that", last->name));
   }
   return std::nullopt;
 }

@@ -45,10 +45,10 @@ enum class Opcode : std::uint8_t {
   kJumpIfSet,
   kJumpIfClear,
   // These three start a counter, or jump if it would not be above zero.
-  kCount,           ///< `number`.
-  kCountToDegree,   ///< m - `number`.
-  kCountExponent,   ///< The part of m - 1 above the scanned bit.
-  kRepeat,          ///< Counts down, and jumps unless that gives zero.
+  kCount,          ///< `number`.
+  kCountToDegree,  ///< m - `number`.
+  kCountExponent,  ///< The part of m - 1 above the scanned bit.
+  kRepeat,         ///< Counts down, and jumps unless that gives zero.
 };
 
 constexpr bool steers(Opcode opcode) { return opcode >= Opcode::kScanScalar; }

@@ -31,8 +31,9 @@ void Sequencer::start(const Program& program, std::span<const Operand> arguments
 }
 
 [[gnu::flatten]] void Sequencer::run(std::uint64_t instructions) {
-  for (; instructions != 0 && running(); --instructions) {
-    const Microinstruction& instruction = program_[control_.next];
+  const std::span<const Microinstruction> program = program_;
+  for (; instructions != 0 && control_.next < program.size(); --instructions) {
+    const Microinstruction& instruction = program[control_.next];
     if (steers(instruction.opcode)) {
       steer(instruction);
     } else {

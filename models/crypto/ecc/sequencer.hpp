@@ -79,7 +79,7 @@ class Sequencer {
   };
 
   bool& flag(Flag which) { return control_.flags[static_cast<std::size_t>(which)]; }
-  math::Polynomial& operand(Operand named) {
+  math::Polynomial& operand(const Operand& named) {
     return storage.operands[named[flag(Flag::kBit) ? 1 : 0]];
   }
   unsigned places() const { return control_.converted ? timing_.excess : 0; }

@@ -27,8 +27,9 @@ Words::Words(std::string_view line, std::size_t line_number)
     : rest_(from_first_word(line.substr(0, line.find('#')))), line_number_(line_number) {
   if (line.find('\0') != std::string_view::npos)
     refuse("this is not plain text, but perhaps UTF-16; save the file as UTF-8");
-  const auto* const odd = std::ranges::find_if(
-      rest_, [](char character) { return (character < ' ' || character > '~') && character != '\t'; });
+  const auto* const odd = std::ranges::find_if(rest_, [](char character) {
+    return (character < ' ' || character > '~') && character != '\t';
+  });
   if (odd != rest_.end()) {
     refuse(fmt::format("the character after {} is not plain ASCII; type it again, or remove it",
                        odd == rest_.begin() ? "the indentation" : quoted({rest_.begin(), odd})));

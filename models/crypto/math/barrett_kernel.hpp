@@ -1,8 +1,8 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
-#include <utility>
 
 #include "models/crypto/math/binary_field.hpp"
 
@@ -10,32 +10,34 @@
 /// 64 bits. Every loop is unrolled, so that the words stay in the host's registers.
 namespace tandem::math::barrett {
 
-using Word = std::uint64_t;
-using TwoWords [[gnu::vector_size(16)]] = Word;
+/// A word is the first of the two, and the second does not count, but a product fills both. So all
+/// stays in the host's vector registers.
+using Word [[gnu::vector_size(16)]] = std::uint64_t;
 
-template <class Multiplier, unsigned kWordsOfA, unsigned kWordsOfB>
-[[gnu::always_inline]] inline auto wide_product(const Word* a, const Word* b) {
+template <class Multiplier, std::size_t kWordsOfA, std::size_t kWordsOfB>
+[[gnu::always_inline]] inline auto wide_product(const std::array<Word, kWordsOfA>& a,
+                                                const std::array<Word, kWordsOfB>& b) {
   std::array<Word, kWordsOfA + kWordsOfB> product{};
 #pragma GCC unroll 17
-  for (unsigned column = 0; column + 1 < kWordsOfA + kWordsOfB; ++column) {
-    TwoWords sum{};
+  for (std::size_t column = 0; column < kWordsOfA + kWordsOfB - 1; ++column) {
+    Word sum{};
 #pragma GCC unroll 9
-    for (unsigned j = 0; j < kWordsOfB; ++j) {
+    for (std::size_t j = 0; j < kWordsOfB; ++j) {
       if (column - j < kWordsOfA) sum ^= Multiplier::product(a[column - j], b[j]);
     }
-    product[column] ^= sum[0];
-    product[column + 1] = sum[1];
+    product[column] ^= sum;
+    product[column + 1] = __builtin_shufflevector(sum, sum, 1, 1);
   }
   return product;
 }
 
 /// `places` is below 64. The bits that cross words are shifted in two steps, since it may be 0.
 template <unsigned kWords>
-[[gnu::always_inline]] inline auto raised(const Word* words, unsigned places) {
-  std::array<Word, kWords> result{words[0] << places};
+[[gnu::always_inline]] inline auto raised(const Polynomial& value, unsigned places) {
+  std::array<Word, kWords> result{Word{value.words[0]} << places};
 #pragma GCC unroll 9
   for (unsigned i = 1; i < kWords; ++i)
-    result[i] = words[i] << places | words[i - 1] >> 1 >> (63 - places);
+    result[i] = Word{value.words[i]} << places | Word{value.words[i - 1]} >> 1 >> (63 - places);
   return result;
 }
 
@@ -44,23 +46,23 @@ template <class Multiplier, unsigned kWords, unsigned kLowWords>
 void multiply(const BinaryField::Constants& field, Polynomial& to, const Polynomial& a,
               const Polynomial& b, unsigned places) {
   const unsigned shift = field.shift;
-  const auto first = raised<kWords>(a.words.data(), shift);
-  auto second = raised<kWords>(b.words.data(), places);
-  second.back() &= ~Word{0} >> (shift - places);
-  auto product = wide_product<Multiplier, kWords, kWords>(first.data(), second.data());
+  auto second = raised<kWords>(b, places);
+  second.back() &= ~Word{} >> (shift - places);
+  const auto product = wide_product<Multiplier>(raised<kWords>(a, shift), second);
 
-  Word* const quotient = &product[kWords];
+  std::array<Word, kWords> quotient{};
+#pragma GCC unroll 9
+  for (unsigned i = 0; i < kWords; ++i) quotient[i] = product[kWords + i];
   const auto correction =
-      wide_product<Multiplier, kWords, kLowWords>(quotient, field.reciprocal.words.data());
+      wide_product<Multiplier>(quotient, raised<kLowWords>(field.reciprocal, 0));
 #pragma GCC unroll 9
   for (unsigned i = 0; i < kLowWords; ++i) quotient[i] ^= correction[kWords + i];
-  const auto multiple =
-      wide_product<Multiplier, kWords, kLowWords>(quotient, field.modulus.words.data());
+  const auto multiple = wide_product<Multiplier>(quotient, raised<kLowWords>(field.modulus, 0));
 
-  const auto remainder = [&](unsigned i) { return i < kWords ? product[i] ^ multiple[i] : 0; };
+  const auto remainder = [&](unsigned i) { return i < kWords ? product[i] ^ multiple[i] : Word{}; };
 #pragma GCC unroll 9
   for (unsigned i = 0; i < Polynomial::kWords; ++i)
-    to.words[i] = remainder(i) >> shift | remainder(i + 1) << 1 << (63 - shift);
+    to.words[i] = (remainder(i) >> shift | remainder(i + 1) << 1 << (63 - shift))[0];
 }
 
 /// Standard moduli, and so their reciprocals, have only one or two `low_words`.

@@ -11,16 +11,17 @@ namespace {
 using barrett::Word;
 
 struct Portable {
-  [[gnu::noinline]] static barrett::TwoWords product(Word a, Word b) {
+  [[gnu::noinline]] static Word product(Word a, Word b) {
     __uint128_t sum = 0;
-    for (; b != 0; b &= b - 1) sum ^= __uint128_t{a} << std::countr_zero(b);
-    return std::bit_cast<barrett::TwoWords>(sum);
+    for (std::uint64_t left = b[0]; left != 0; left &= left - 1)
+      sum ^= __uint128_t{a[0]} << std::countr_zero(left);
+    return std::bit_cast<Word>(sum);
   }
 };
 
 Polynomial all_ones() {
   Polynomial ones;
-  ones.words.fill(~Word{0});
+  ones.words.fill(~std::uint64_t{0});
   return ones;
 }
 
@@ -75,7 +76,7 @@ std::pair<Polynomial, Polynomial> BinaryField::unreduced_product(const Polynomia
   WideBits<2 * Polynomial::kWords> whole;
   for (unsigned j = 0; j < Polynomial::kWords; ++j) {
     for (unsigned i = 0; b.words[j] != 0 && 64 * i < degree_; ++i) {
-      const barrett::TwoWords part = Portable::product(a.words[i], b.words[j]);
+      const Word part = Portable::product(Word{a.words[i]}, Word{b.words[j]});
       whole.words[i + j] ^= part[0];
       whole.words[i + j + 1] ^= part[1];
     }

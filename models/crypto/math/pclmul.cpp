@@ -10,10 +10,9 @@ namespace tandem::math::barrett {
 namespace {
 
 struct Pclmul {
-  static TwoWords product(Word a, Word b) {
-    const __m128i both = _mm_clmulepi64_si128(_mm_cvtsi64_si128(static_cast<std::int64_t>(a)),
-                                              _mm_cvtsi64_si128(static_cast<std::int64_t>(b)), 0);
-    return std::bit_cast<TwoWords>(both);
+  static Word product(Word a, Word b) {
+    return std::bit_cast<Word>(
+        _mm_clmulepi64_si128(std::bit_cast<__m128i>(a), std::bit_cast<__m128i>(b), 0));
   }
 };
 

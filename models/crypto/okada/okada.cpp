@@ -40,35 +40,33 @@ const Declaration<Okada> kOkada(Okada::declared({
 
 void Okada::Settings::declare(ParameterBinder& binder) {
   binder.bind(w1, {.name = "w1",
-                          .unit = Unit::kBits,
-                          .help = "The block of one factor that the multiplier takes in a cycle.",
-                          .minimum = 1,
-                          .maximum = okada::Multiplier::kWidest});
-  binder.bind(w2,
-              {.name = "w2",
-               .unit = Unit::kBits,
-               .help = "The digit of the other factor that it takes in a cycle; at most w1.",
-               .minimum = 1,
-               .maximum = okada::Multiplier::kWidest});
+                   .unit = Unit::kBits,
+                   .help = "The block of one factor that the multiplier takes in a cycle.",
+                   .minimum = 1,
+                   .maximum = okada::Multiplier::kWidest});
+  binder.bind(w2, {.name = "w2",
+                   .unit = Unit::kBits,
+                   .help = "The digit of the other factor that it takes in a cycle; at most w1.",
+                   .minimum = 1,
+                   .maximum = okada::Multiplier::kWidest});
   binder.bind(max_degree, {.name = "max_degree",
                            .unit = Unit::kBits,
                            .help = "The highest DEGREE, for which its registers are sized.",
                            .minimum = 2,
                            .maximum = ecc::kHighestDegree});
-  binder.bind(multiply_overhead,
-              {.name = "multiply_overhead",
-               .unit = Unit::kCycles,
-               .help = "A multiplication's input and output: the paper's beta.",
-               .maximum = 10000});
-  binder.bind(add_cycles, {.name = "add_cycles",
+  binder.bind(multiply_overhead, {.name = "multiply_overhead",
                                   .unit = Unit::kCycles,
-                                  .help = "An addition, move or test of operands.",
-                                  .minimum = 1,
+                                  .help = "A multiplication's input and output: the paper's beta.",
                                   .maximum = 10000});
+  binder.bind(add_cycles, {.name = "add_cycles",
+                           .unit = Unit::kCycles,
+                           .help = "An addition, move or test of operands.",
+                           .minimum = 1,
+                           .maximum = 10000});
   binder.bind(sequencer_overhead, {.name = "sequencer_overhead",
-                                          .unit = Unit::kCycles,
-                                          .help = "Added to every operation on the datapath.",
-                                          .maximum = 10000});
+                                   .unit = Unit::kCycles,
+                                   .help = "Added to every operation on the datapath.",
+                                   .maximum = 10000});
   processor.declare(binder);
 }
 

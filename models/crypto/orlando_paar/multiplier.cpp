@@ -18,9 +18,8 @@ std::uint64_t Multiplier::step(std::uint64_t most, ecc::Tracer* tracer, std::uin
   const std::uint64_t count = std::min<std::uint64_t>(most, digits_left_);
   for (std::uint64_t done = 0; done < count; ++done, --digits_left_) {
     const auto [low, high] = field_.unreduced_product(registers_.a, registers_.b.truncated(digit_));
-    Registers next{.b = registers_.b >> digit_,
-                   .low = registers_.low + low,
-                   .high = registers_.high + high};
+    Registers next{
+        .b = registers_.b >> digit_, .low = registers_.low + low, .high = registers_.high + high};
     field_.multiply(next.a, registers_.a, Polynomial{{1}}, digit_);
     clock_in(next, tracer, cycle + done);
   }

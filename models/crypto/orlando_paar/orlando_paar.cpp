@@ -11,13 +11,15 @@
 namespace tandem {
 namespace {
 
-constexpr Counter kArea{
-    kAreaCounter,
-    "Derived: the paper's 2 D m + 7 m gates and 3 m flip-flops for the multiplier, its bound on the "
-    "squarer's XORs, m flip-flops each for the accumulator and the scalar, and 1.5 for a bit of the "
-    "operands' RAM. The controllers are left out."};
+constexpr Counter kArea{kAreaCounter,
+                        "Derived: the paper's 2 D m + 7 m gates and 3 m flip-flops for the "
+                        "multiplier, its bound on the "
+                        "squarer's XORs, m flip-flops each for the accumulator and the scalar, and "
+                        "1.5 for a bit of the "
+                        "operands' RAM. The controllers are left out."};
 constexpr SourceType kMultiplierSource{
-    "multiplier", 1.5e-12, "The multiplier's registers: A x^(D i), B as it is shifted, and the sum."};
+    "multiplier", 1.5e-12,
+    "The multiplier's registers: A x^(D i), B as it is shifted, and the sum."};
 
 std::uint64_t squarer_gates(const math::BinaryField& field) {
   const std::uint64_t m = field.degree();

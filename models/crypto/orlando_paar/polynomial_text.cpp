@@ -63,8 +63,8 @@ Polynomial from_sum(std::string_view sum) {
 math::BinaryField read_polynomial(std::string_view text) {
   std::string bare(text);
   std::erase_if(bare, [](char character) { return character == ' ' || character == '_'; });
-  const Polynomial terms = bare.starts_with("0x") ? from_hex(std::string_view(bare).substr(2))
-                                                  : from_sum(bare);
+  const Polynomial terms =
+      bare.starts_with("0x") ? from_hex(std::string_view(bare).substr(2)) : from_sum(bare);
   unsigned degree = ecc::kHighestDegree;
   while (degree >= 2 && !terms.bit(degree)) --degree;
   if (degree < 2) refuse("its degree is below 2; write all its terms, the highest too");

@@ -7,8 +7,8 @@
 #include <charconv>
 #include <utility>
 
-#include "platform/firmware/sdcc/cdb_type.hpp"
 #include "models/base/text_lines.hpp"
+#include "platform/firmware/sdcc/cdb_type.hpp"
 
 namespace tandem::sdcc {
 namespace {

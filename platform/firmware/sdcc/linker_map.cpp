@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <span>
 
-#include "platform/firmware/sdcc/code.hpp"
 #include "models/base/text_lines.hpp"
+#include "platform/firmware/sdcc/code.hpp"
 
 namespace tandem::sdcc {
 namespace {

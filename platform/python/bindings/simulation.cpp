@@ -70,7 +70,7 @@ Holder open(const std::string& config, const std::string& bundled,
   return simulation;
 }
 
-py::dict firmware_bytes(Opened& simulation) {
+py::dict loaded_files(Opened& simulation) {
   py::dict images;
   for (const Program& program : simulation.programs())
     images[to_text(program.view().config.name())] = py::bytes(program.image().file_bytes());
@@ -343,7 +343,7 @@ void bind_simulation(py::module_& module) {
   py::class_<Opened, Holder> type(module, "Simulation");
   type.def(py::init(&open))
       .def("describe", [](const Opened& self) { return to_python(self.describe()); })
-      .def("firmware_bytes", firmware_bytes)
+      .def("loaded_files", loaded_files)
       .def("files_read", [](const Opened& self) {
         return std::vector<py::bytes>(self.files_read.begin(), self.files_read.end());
       });

@@ -44,6 +44,11 @@ class Result(Record):
 
     __module__ = "tandem"
 
+    def __getitem__(self, key: str) -> Any:
+        if key == "config":  # A platform's results share it, and its lists could be changed.
+            return Record(copy.deepcopy(self._fields[key]))
+        return super().__getitem__(key)
+
     def _repr_html_(self) -> str:
         """Tables, for a notebook."""
         from tandem._notebook import result_html

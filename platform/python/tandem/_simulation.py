@@ -159,6 +159,7 @@ class Simulation:
         return {
             "format": RESULT_FORMAT,
             **fields,
+            "config": self.description["config"] | fields["config"],
             "firmware_sha256": dict(self._firmware_hashes),
             "version": _core.version,
             "host": {"seconds": seconds},
@@ -166,5 +167,5 @@ class Simulation:
 
     @cached_property
     def _firmware_hashes(self) -> dict[str, str]:
-        images = self.native.firmware_bytes()
+        images = self.native.loaded_files()
         return {core: hashlib.sha256(image).hexdigest() for core, image in images.items()}

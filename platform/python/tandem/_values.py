@@ -12,6 +12,8 @@ from tandem._error import Error
 # Its kind, its size and an array's element, as the native module gives them.
 CType = tuple[str, int, "CType | None"]
 
+_LONGEST_NUMBER = 512  # Bits.
+_BY_NAME = (dict, type(None), Mapping)  # The last is slow to check.
 _ENCODER = json.JSONEncoder(allow_nan=False, ensure_ascii=False)
 
 
@@ -61,7 +63,7 @@ def name_for(value: object, what: str) -> tuple[bytes, bytes]:
 
 
 def members(values: object, place: str) -> list[tuple[str, object]]:
-    if not isinstance(values, Mapping | None):
+    if not isinstance(values, _BY_NAME):
         raise Error(
             f"{place}: a {type(values).__name__} will not do; give a dict of values by name"
         )
@@ -76,6 +78,8 @@ def texts(given: Any, place: str) -> list[str]:
 
 
 def to_json(value: object, place: str) -> str:
+    if type(value) is int and value.bit_length() <= _LONGEST_NUMBER:
+        return str(value)  # Each run of a campaign comes here, and the encoder is slow to start.
     try:
         text = _ENCODER.encode(_plain(value))
         return os.fsdecode(text.encode())  # UTF-8 in any locale, and no lone surrogate.
@@ -85,7 +89,7 @@ def to_json(value: object, place: str) -> str:
 
 def _plain(value: Any) -> object:
     match value:
-        case None | bool() | float() | str():
+        case str() | None | bool() | float():
             return value
         case bytes() | bytearray() | memoryview():
             return {"hex": value.hex()}
@@ -98,7 +102,7 @@ def _plain(value: Any) -> object:
     if hasattr(value, "tolist"):  # NumPy's arrays and numbers.
         return _plain(value.tolist())
     number = operator.index(value)
-    if number.bit_length() <= 512:
+    if number.bit_length() <= _LONGEST_NUMBER:
         return number
     if number < 0:
         raise ValueError("no variable holds a negative number this large")

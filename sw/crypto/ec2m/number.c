@@ -105,17 +105,12 @@ static void set_byte(uint32_t* a, unsigned index, uint8_t byte) {
 bool number_from_bytes(uint32_t* result, unsigned words, const uint8_t* bytes, unsigned length) {
   uint8_t dropped = 0;
   number_clear(result, words);
-  while (length-- > 0) {
-    const uint8_t byte = *bytes++;
-    if (length / 4 < words)
-      set_byte(result, length, byte);
-    else
-      dropped |= byte;
-  }
+  for (; length > 4 * words; length--) dropped |= *bytes++;
+  while (length-- > 0) set_byte(result, length, *bytes++);
   return dropped == 0;
 }
 
 void number_to_bytes(uint8_t* bytes, unsigned length, const uint32_t* a, unsigned words) {
-  while (length-- > 0)
-    *bytes++ = length / 4 < words ? (uint8_t)(a[length / 4] >> (8 * (length % 4))) : 0;
+  for (; length > 4 * words; length--) *bytes++ = 0;
+  while (length-- > 0) *bytes++ = (uint8_t)(a[length / 4] >> (8 * (length % 4)));
 }

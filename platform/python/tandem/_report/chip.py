@@ -51,11 +51,20 @@ def settings_section(config: dict[str, Any], hashes: dict[str, str]) -> Section:
     ]
     rows.append(("inputs", listed(config.get("inputs", {}))))
     rows.append(("run", listed({key: config[key] for key in ("clock", "limit", "seed")})))
-    notes = [paragraph(f"SHA-256 of {c}'s firmware: {h}", "note") for c, h in hashes.items()]
+    notes = [
+        paragraph(
+            f"SHA-256 of {name}" + ("" if "." in name else "'s firmware") + f": {digest}", "note"
+        )
+        for name, digest in hashes.items()
+    ]
     return Section("Settings", [table(["of", "values"], (row for row in rows if row[1])), *notes])
 
 
 def _without_folder(key: str, value: object) -> object:
     if isinstance(value, dict):
         return {name: _without_folder(name, each) for name, each in value.items()}
-    return PurePath(value).name if key in ("firmware", "file") and isinstance(value, str) else value
+    return (
+        PurePath(value).name
+        if key in ("firmware", "file", "program") and isinstance(value, str)
+        else value
+    )
