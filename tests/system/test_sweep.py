@@ -52,6 +52,16 @@ def test_values_of_every_form_equal_single_runs(cli, write, echo):
         assert_equal_to_single_runs(rows, "arm7tdmi", **{"cpu.firmware": echo})
 
 
+def test_a_failed_rows_note_carries_its_warnings(cli, tmp_path):
+    options = "--vary inputs.curve=binary167,B-163 --report o.html"
+    ended = sweep(cli, options, config="orlando-paar")
+    good, failed = ended.out.splitlines()[-2:]
+    assert (ended.status, "warning" in good) == (1, False)
+    assert 'its warning says why; warning: "ecc" refused a field' in failed
+    assert failed.endswith('`polynomial` to "x^163 + x^7 + x^6 + x^3 + 1"')
+    assert "its warning says why; warning: " in (tmp_path / "o.html").read_text("utf-8")
+
+
 def test_refused_and_failed_rows_stop_no_others(cli, tmp_path):
     ended = sweep(cli, "--vary ecc.w1=0,55 --vary inputs.m1=-1,5,500 --json o.json --csv o.csv")
     assert ended.status == 1

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator, Sequence
 
 from tandem._cli.tables import measure, print_table
-from tandem._sweep.rows import MISSING, Row, failure, field, flaw
+from tandem._sweep.rows import MISSING, Row, failure, field, flaw, warnings_of_failure
 from tandem._sweep.selection import Selection
 
 BRIEF_ROWS = 100
@@ -68,7 +68,8 @@ def _cell(row: Row, path: str) -> str:
 
 def _note(row: Row) -> str:
     note = (flaw(row) or "").partition("\n")[0]
-    return note if len(note) <= LONGEST_NOTE else f"{note[:LONGEST_NOTE]}..."
+    brief = note if len(note) <= LONGEST_NOTE else f"{note[:LONGEST_NOTE]}..."
+    return "; ".join([brief, *warnings_of_failure(row)])  # Whole, since they end with the fix.
 
 
 def failures(selection: Selection, rows: Sequence[Row], chosen: Sequence[int]) -> Iterator[str]:

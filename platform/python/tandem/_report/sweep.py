@@ -17,7 +17,7 @@ from tandem._report.rows import Limit, Rows, limits_in, spread
 from tandem._report.run import design_sections
 from tandem._report.text import counted, firmware_name, measure, shortened
 from tandem._simulation import Override, Simulation
-from tandem._sweep.rows import flaw
+from tandem._sweep.rows import flaw, warnings_of_failure
 
 MOST_FIELDS = 4
 MOST_ROWS = 25  # In a table.
@@ -160,7 +160,8 @@ def _failures(rows: Rows) -> list[Markup]:
     by_reason: dict[str, list[int]] = {}
     for index, row in enumerate(rows.all):
         if (reason := flaw(row)) is not None:
-            by_reason.setdefault(shortened(reason, 300), []).append(index)
+            why = "; ".join([shortened(reason, 300), *warnings_of_failure(row)])
+            by_reason.setdefault(why, []).append(index)
     cells = [(f"{len(each):,}", rows.name(each[0]), why) for why, each in by_reason.items()]
     headers = ["rows", "the first", "why"]
     return [table(headers, cells[:MOST_ROWS], numbers=["rows"]), _rest(len(cells))]

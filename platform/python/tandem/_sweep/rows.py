@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from tandem._verdict import failures_in
+from tandem._verdict import failures_in, warnings_in
 
 Row = dict[str, Any]
 MISSING: Any = object()
@@ -39,6 +39,11 @@ def failure(row: Row) -> str | None:
     """Why `tandem run` would exit 1."""
     reasons = failures_in(row["result"]) if "result" in row else []
     return reasons[0].partition("\n")[0] if reasons else None
+
+
+def warnings_of_failure(row: Row) -> list[str]:
+    """They often hold the cause, since firmware knows only that a component refused."""
+    return list(warnings_in(row["result"])) if failure(row) else []
 
 
 def flaw(row: Row) -> str | None:
