@@ -2,19 +2,10 @@
 
 #include <string.h>
 
-#define BLOCK_BYTES 64
-#define LENGTH_BYTES 8
+#include "crypto/sha_blocks.h"
 
 static uint32_t rotate_left(uint32_t word, unsigned count) {
   return word << count | word >> (32 - count);
-}
-
-static uint32_t load_big_endian(const uint8_t* bytes) {
-  return (uint32_t)bytes[0] << 24 | (uint32_t)bytes[1] << 16 | (uint32_t)bytes[2] << 8 | bytes[3];
-}
-
-static void store_big_endian(uint8_t* bytes, uint32_t word) {
-  for (unsigned i = 0; i < 4; i++) bytes[i] = (uint8_t)(word >> (24 - 8 * i));
 }
 
 // The standard's f_t(b, c, d) + K_t.

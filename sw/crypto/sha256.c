@@ -2,10 +2,8 @@
 
 #include <string.h>
 
-#include "crypto/ec2m/frugal.h"
-
-#define BLOCK_BYTES 64
-#define LENGTH_BYTES 8
+#include "crypto/frugal.h"
+#include "crypto/sha_blocks.h"
 
 // The fractions of the square roots of the first 8 primes, and of the cube roots of the first 64.
 static const uint32_t first_state[8] = {0x6a09e667, 0xbb67ae85, 0x3c6ef372, 0xa54ff53a,
@@ -31,14 +29,6 @@ static uint32_t mix_state(uint32_t word, uint8_t first, uint8_t second, uint8_t 
 
 static uint32_t mix_schedule(uint32_t word, uint8_t first, uint8_t second, uint8_t shift) FRUGAL {
   return rotate_right(word, first) ^ rotate_right(word, second) ^ word >> shift;
-}
-
-static uint32_t load_big_endian(const uint8_t* bytes) {
-  return (uint32_t)bytes[0] << 24 | (uint32_t)bytes[1] << 16 | (uint32_t)bytes[2] << 8 | bytes[3];
-}
-
-static void store_big_endian(uint8_t* bytes, uint32_t word) {
-  for (unsigned i = 0; i < 4; i++) bytes[i] = (uint8_t)(word >> (24 - 8 * i));
 }
 
 static void compress(uint32_t state[8], const uint8_t block[BLOCK_BYTES]) FRUGAL {

@@ -6,6 +6,7 @@ import struct
 
 import openssl
 import tandem
+from ecc_command import Field
 from support import ROOT
 
 LIBRARY = ROOT / "sw/crypto/ec2m"
@@ -22,6 +23,11 @@ def parameters(curve):
         return openssl.parameters(curve)
     b, gx, gy, order = (int(BINARY167[name], 16) for name in ("b", "gx", "gy", "order"))
     return openssl.Parameters(167, 1 << 167 | 1 << 6 | 1, 1, b, (gx, gy), order, 2)
+
+
+def wired_for(curve):
+    """The setting that gives ecc.orlando-paar the curve's field."""
+    return {"ecc.polynomial": hex(parameters(curve).polynomial)}
 
 
 def number(value=0):
@@ -44,11 +50,12 @@ def scalars(curve, count):
 
 
 class Library:
-    def __init__(self, core, image, curve):
-        self.chip = tandem.Platform(core, firmware=image)
+    def __init__(self, config, image, curve):
+        self.chip = tandem.Platform(config, firmware=image)
         self.curve = self.call("ec_find_curve", curve)
-        self.field = self.call("field_of", self.curve)
+        self.field = integer(self.chip.read(self.curve + 4, 4))  # After the name.
         self.parameters = parameters(curve)
+        self.product = Field(self.parameters.polynomial).multiply
         self.size = 4 * -(-self.parameters.degree // 32)
 
     def call(self, function, *arguments):
@@ -68,14 +75,6 @@ class Library:
         result = point(None)
         self.call(function, self.curve, result, *arguments)
         return self.pair(result)
-
-
-def field_product(a, b, polynomial):
-    degree, product = polynomial.bit_length() - 1, 0
-    for bit in reversed(range(degree)):
-        product = product << 1 ^ a * (b >> bit & 1)
-        product ^= polynomial * (product >> degree)
-    return product
 
 
 def elements(degree, count):

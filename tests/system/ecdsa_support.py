@@ -2,18 +2,12 @@
 
 import functools
 
-import openssl
 import tandem
+from ec2m_support import wired_for
 from support import numbers
 
 COPROCESSORS = ["ecc.okada", "ecc.orlando-paar"]
 ENGINES = ["software", *COPROCESSORS]
-
-
-def polynomial(curve):
-    terms = openssl.parameters(curve).polynomial
-    powers = [power for power in range(terms.bit_length() - 1, 0, -1) if terms >> power & 1]
-    return " + ".join([*(f"x^{power}" for power in powers), "1"])
 
 
 @functools.lru_cache(maxsize=3)
@@ -23,7 +17,7 @@ def chip(engine, curve, seed=0):
         return tandem.Platform("ecdsa-software", set=settings)
     settings["ecc.type"] = engine
     if engine == "ecc.orlando-paar":
-        settings["ecc.polynomial"] = polynomial(curve)
+        settings |= wired_for(curve)
     return tandem.Platform("ecdsa", set=settings)
 
 

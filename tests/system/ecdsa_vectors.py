@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 import pytest
 
-HASHES = ("SHA-1", "SHA-256")
+from openssl import HASHES
+
 FLAWS = {"1": "out of range", "2": "not on the curve"}
 
 

@@ -1,4 +1,4 @@
-"""NIST's binary curves and ECDSA on them, by OpenSSL's libcrypto.
+"""NIST's binary curves and ECDSA and ECDH on them, by OpenSSL's libcrypto.
 
 A curve is a name such as "K-233". A point is a pair of integers, or None for infinity.
 """
@@ -8,7 +8,7 @@ import ctypes.util
 import functools
 import hashlib
 from contextlib import ExitStack
-from ctypes import c_char_p, c_int, c_void_p
+from ctypes import c_char_p, c_int, c_size_t, c_void_p
 from typing import NamedTuple
 
 _crypto = ctypes.CDLL(ctypes.util.find_library("crypto") or "libcrypto.so")
@@ -27,6 +27,8 @@ NAMES = {
     "K-571": "sect571k1",
 }
 CURVES = list(NAMES)
+# The firmware's names, in the order of its hash_kind, and OpenSSL's.
+HASHES = {"SHA-1": "sha1", "SHA-256": "sha256"}
 
 
 def _call(name, returns, *arguments):
@@ -166,3 +168,23 @@ def verifies(d, message, r, s, curve="B-163", hash_name="sha1"):
         signature = objects.new("ECDSA_SIG")
         _do("ECDSA_SIG_set0", signature, _bignum(r), _bignum(s))  # It now owns both.
         return _call("ECDSA_do_verify", c_int, digest, len(digest), signature, objects.key(d)) == 1
+
+
+def accepts_key(curve, point):
+    with _Objects(curve) as objects:
+        key = objects.new("EC_KEY")
+        _do("EC_KEY_set_group", key, objects.group)
+        x, y = map(objects.number, point)
+        # This runs EC_KEY_check_key.
+        accepted = _call("EC_KEY_set_public_key_affine_coordinates", c_int, key, x, y) == 1
+        _call("ERR_clear_error", None)
+        return accepted
+
+
+def shared_secret(curve, d, peer):
+    with _Objects(curve) as objects:
+        secret = ctypes.create_string_buffer(_BYTES)
+        arguments = secret, c_size_t(len(secret)), objects.point(peer), objects.key(d), None
+        length = _call("ECDH_compute_key", c_int, *arguments)
+        assert length > 0
+        return int.from_bytes(secret.raw[:length])

@@ -1,6 +1,5 @@
 """k·G on ecc.okada and ecc.orlando-paar."""
 
-import json
 import random
 from statistics import fmean
 
@@ -11,10 +10,10 @@ from hypothesis import strategies as st
 import ecc_command
 import openssl
 import tandem
+from ec2m_support import BINARY167, wired_for
 from ecc_command import ERROR, INFINITY, ORLANDO_PAAR, Field
-from support import ROOT, without
+from support import without
 
-BINARY_167 = json.loads((ROOT / "sw/crypto/study-curves.json").read_text())["curves"]["binary167"]
 B_163 = Field(openssl.parameters("B-163").polynomial)
 ADD, INVERT, DOUBLE_AND_ADD, NAF = 1, 4, 6, 7
 
@@ -35,10 +34,6 @@ def assert_equal_to_openssl(chip, curve, scalars):
             result = chip.run({"curve": curve, "k": k, "method": method})
             assert point(result) == expected, (method, k)
             assert result.components.ecc.commands == 1
-
-
-def wired_for(curve):
-    return {"ecc.polynomial": hex(openssl.parameters(curve).polynomial)}
 
 
 @pytest.fixture(scope="module")
@@ -93,7 +88,7 @@ def test_the_stepped_datapath_gives_the_same_points_and_cycles(config, curve, sh
 @pytest.mark.parametrize("method", methods("binary167"))
 def test_orlando_and_paars_field_gives_the_curves_known_multiples(method):
     chip = tandem.Platform("orlando-paar")
-    for multiple in BINARY_167["multiples"]:
+    for multiple in BINARY167["multiples"]:
         k, x, y = (int(multiple[key], 16) for key in "kxy")
         assert point(chip.run({"k": k, "method": method})) == (x, y)
 
@@ -104,7 +99,7 @@ def test_other_digits_follow_the_papers_formulas(digit):
     steps = -(-167 // digit)
     montgomery = (6 * steps + 24) * 166 + 20 * steps + 764
     double_and_add = (10.5 * steps + 47.5) * 166 + 13 * steps + 575
-    scalars = [random.Random(seed).randrange(1, int(BINARY_167["order"], 16)) for seed in range(64)]
+    scalars = [random.Random(seed).randrange(1, int(BINARY167["order"], 16)) for seed in range(64)]
 
     def cycles(method):
         return [chip.run({"k": k, "method": method}).components.ecc.busy_cycles for k in scalars]
@@ -166,7 +161,7 @@ def test_a_field_that_does_not_fit_is_refused_with_the_fix(config, changes, fix)
         ({"curve": "P-256"}, "curve must be"),
         ({"method": "comb"}, "method must be"),
         ({"method": "tau-naf"}, "needs a Koblitz curve"),
-        ({"k": openssl.N}, "k must be"),
+        ({"k": openssl.N}, f"or 0 to draw one, where B-163 has n = 0x{openssl.N:042x}\n"),
         ({"k": 2**192}, "k must be"),
     ],
 )

@@ -17,7 +17,6 @@ from ec2m_support import (
     LIBRARY,
     Library,
     elements,
-    field_product,
     integer,
     number,
     of_order_two,
@@ -34,17 +33,20 @@ CURVES = [*openssl.CURVES, "binary167"]
 
 @pytest.fixture(scope="module", params=CORES)
 def library(build, request):
-    image = build("ec2m.c", *SOURCES, config=request.param)
+    image = build("int main(void) { return 0; }", *SOURCES, config=request.param)
     return functools.cache(functools.partial(Library, request.param, image))
 
 
 @pytest.fixture(scope="module")
-def mcs51_image(tmp_path_factory):
+def on_the_8051(tmp_path_factory):
+    """The outputs for a curve and k, computed once for both cores."""
     image = tmp_path_factory.mktemp("mcs51") / "ec2m.ihx"
     program = FIRMWARE / "ec2m_portable_8051.c"
     built = run_process("build", "mcs51", program, *SOURCES, "-o", image, "--", "-Werror")
     assert built.status == 0, built.err
-    return image
+    settings = {"outputs": ["x", "y", "on_curve", "naf", "tau_naf"], "limit": "500 s"}
+    chip = tandem.Platform("mcs51", firmware=image, set=settings)
+    return functools.cache(lambda curve, k: numbers(chip.run({"curve_name": curve, "k": k})))
 
 
 @pytest.mark.parametrize("curve", CURVES)
@@ -95,13 +97,13 @@ def test_numbers_are_pythons(library, words):
 @pytest.mark.parametrize("curve", [*KOBLITZ, "binary167"])
 def test_the_field_is_polynomial_arithmetic(library, curve):
     ec = library(curve)
-    values, polynomial = elements(ec.parameters.degree, 8), ec.parameters.polynomial
+    values = elements(ec.parameters.degree, 8)
     for a, b in itertools.product(values, values):
         assert ec.element_from("gf2m_add", a, b) == a ^ b
-        assert ec.element_from("gf2m_multiply", a, b) == field_product(a, b, polynomial)
+        assert ec.element_from("gf2m_multiply", a, b) == ec.product(a, b)
     for a in values:
-        assert ec.element_from("gf2m_square", a) == field_product(a, a, polynomial)
-        assert field_product(a, ec.element_from("gf2m_invert", a), polynomial) == (a != 0)
+        assert ec.element_from("gf2m_square", a) == ec.product(a, a)
+        assert ec.product(a, ec.element_from("gf2m_invert", a)) == (a != 0)
     assert ec.element_from("gf2m_invert", 0) == 0
 
 
@@ -195,14 +197,10 @@ def test_a_tau_naf_is_the_least_remainder_modulo_delta(library, curve):
 
 
 @pytest.mark.parametrize("curve", ["K-163", "K-233"])
-def test_the_8051_computes_the_same(library, mcs51_image, curve):
+def test_the_8051_computes_the_same(library, on_the_8051, curve):
     ec = library(curve)
     (k,) = scalars(curve, 1)
-    outputs = ["x", "y", "on_curve", "naf", "tau_naf"]
-    chip = tandem.Platform(
-        "mcs51", firmware=mcs51_image, set={"outputs": outputs, "limit": "500 s"}
-    )
-    found = numbers(chip.run({"curve_name": curve, "k": k}))
+    found = on_the_8051(curve, k)
     assert (found["x"], found["y"]) == openssl.multiply(curve, 2 * (k % 32 + 1))
     assert found["on_curve"] == 1
     for name in "naf", "tau_naf":

@@ -8,7 +8,8 @@ import pytest
 
 import openssl
 import tandem
-from ec2m_support import BYTES, LIBRARY, elements, field_product, integer, number, parameters
+from ec2m_support import BYTES, LIBRARY, elements, integer, number, parameters
+from ecc_command import Field
 from support import FIRMWARE, run_process
 
 CURVES = [*openssl.CURVES, "binary167"]
@@ -91,9 +92,9 @@ def check_field(chip, polynomial, values):
     degree = polynomial.bit_length() - 1
     run = Kernels(chip, polynomial ^ 1 << degree, degree)
     for a, b in [*itertools.pairwise(values), *zip(values, values, strict=True)]:
-        assert run("gf2m_multiply", a, b) == field_product(a, b, polynomial), f"{a=:#x} {b=:#x}"
+        assert run("gf2m_multiply", a, b) == Field(polynomial).multiply(a, b), f"{a=:#x} {b=:#x}"
     for a in values:
-        assert run("gf2m_square", a) == field_product(a, a, polynomial), f"{a=:#x}"
+        assert run("gf2m_square", a) == Field(polynomial).multiply(a, a), f"{a=:#x}"
     assert run.varying() == set()
 
 

@@ -12,6 +12,7 @@ import pytest
 
 import openssl
 import tandem
+from ecc_command import Field
 from openssl import N
 from support import FIRMWARE, QUANTA, ROOT, numbers, run_process, without
 
@@ -26,14 +27,7 @@ CURVE_B = 0x2_0A60_1907_B8C9_53CA_1481_EB10_512F_7874_4A32_05FD
 # Table 2 of Aravamuthan and Rao, in seconds.
 PAPER = {"modn_multiply": 0.023, "modn_invert": 0.120, "sign": 0.189}
 
-
-def field_product(a, b):
-    product = 0
-    for bit in reversed(range(163)):
-        product = product << 1 ^ (a if b >> bit & 1 else 0)
-        product = min(product, product ^ POLYNOMIAL)
-    return product
-
+field_product = Field(POLYNOMIAL).multiply
 
 # What each computes, and its operands. The order is that of the firmware's enum.
 ROUTINES = {

@@ -1,20 +1,19 @@
 """The configs `ecdsa` and `ecdsa-software`, against OpenSSL."""
 
 import hashlib
+import hmac
 import random
 import shlex
 
 import pytest
 
 import openssl
-import openssl_keys
 import tandem
-from ec2m_support import field_product
+from ecc_command import Field
 from ecdsa_support import COPROCESSORS, ENGINES, chip, run
-from openssl import CURVES
+from openssl import CURVES, HASHES
 from support import example
 
-HASHES = {"SHA-1": "sha1", "SHA-256": "sha256"}
 OPERATIONS = ["sign", "verify", "keygen", "public-key", "validate", "ecdh"]
 N = openssl.N
 
@@ -81,7 +80,7 @@ def test_a_new_key_agrees_on_a_secret(engine, curve):
     peer = key(openssl.multiply(curve, theirs))
     agreed = run(chip(engine, curve), operation="ecdh", d=made["d"], **peer)
     assert agreed["valid"]
-    assert agreed["secret"] == openssl_keys.shared_secret(curve, theirs, (made["qx"], made["qy"]))
+    assert agreed["secret"] == openssl.shared_secret(curve, theirs, (made["qx"], made["qy"]))
 
 
 @pytest.mark.parametrize("curve", ["B-163", "K-283", "K-571"])
@@ -184,7 +183,7 @@ def bad_keys(curve):
     degree, polynomial, _, b, (x, y), _, cofactor = openssl.parameters(curve)
     root = b
     for _ in range(degree - 1):
-        root = field_product(root, root, polynomial)
+        root = Field(polynomial).multiply(root, root)
     small = [(0, root), (1, 0), (1, 1)][: cofactor - 1]
     return {
         "generator's order": small + [openssl.add(curve, (x, y), point) for point in small],
@@ -196,10 +195,10 @@ def bad_keys(curve):
 @corners
 @pytest.mark.parametrize("operation", ["validate", "verify", "ecdh"])
 def test_a_bad_key_is_rejected(engine, curve, operation):
-    assert openssl_keys.accepts_key(curve, openssl.multiply(curve, 2))
+    assert openssl.accepts_key(curve, openssl.multiply(curve, 2))
     for reason, points in bad_keys(curve).items():
         for point in points:
-            assert not openssl_keys.accepts_key(curve, point)
+            assert not openssl.accepts_key(curve, point)
             made = run(chip(engine, curve), operation=operation, **key(point))
             assert (made["valid"], made["secret"]) == (0, 0)
             assert reason in made["console"]
@@ -232,15 +231,40 @@ def test_the_defaults_serve_every_operation(engine):
         "validate": "qx qy",
         "ecdh": "d qx qy secret",
     }
-    # The default signature is RFC 6979's.
+    # The default signature is the deterministic one.
     derived = signature(chip(engine, "B-163"), deterministic=1)
     assert derived == (made["verify"]["r"], made["verify"]["s"])
 
 
+def rfc6979_nonce(n, d, message, name):
+    """Section 3.2."""
+    bits = n.bit_length()
+
+    def leftmost(data):
+        return int.from_bytes(data) >> max(0, 8 * len(data) - bits)
+
+    digest = hashlib.new(name, message).digest()
+    seed = b"".join(each.to_bytes((bits + 7) // 8) for each in (d, leftmost(digest) % n))
+    key, v = bytes(len(digest)), b"\1" * len(digest)
+    for tail in b"\0" + seed, b"\1" + seed:
+        key = hmac.digest(key, v + tail, name)
+        v = hmac.digest(key, v, name)
+    while True:
+        candidate = b""
+        while 8 * len(candidate) < bits:
+            candidate += (v := hmac.digest(key, v, name))
+        if 0 < leftmost(candidate) < n:
+            return leftmost(candidate)
+        key = hmac.digest(key, v + b"\0", name)
+        v = hmac.digest(key, v, name)
+
+
+@pytest.mark.parametrize("name", HASHES)
 @pytest.mark.parametrize("curve", CURVES)
-def test_the_default_key_signs_on_every_curve(curve):
-    made = run(chip("ecc.okada", curve), deterministic=1, hash="SHA-256", message="")
-    assert openssl.verifies(made["d"], b"", made["r"], made["s"], curve, "sha256")
+def test_the_default_key_signs_by_rfc_6979_on_every_curve(curve, name):
+    made = run(chip("ecc.okada", curve), deterministic=1, hash=name, message="")
+    k = rfc6979_nonce(openssl.parameters(curve).order, made["d"], b"", HASHES[name])
+    assert (made["r"], made["s"]) == openssl.sign(made["d"], k, b"", curve, HASHES[name])
 
 
 @pytest.mark.parametrize(
@@ -248,7 +272,7 @@ def test_the_default_key_signs_on_every_curve(curve):
     [
         ({"operation": "signs"}, "operation must be sign, verify,"),
         ({"operation": b"x" * 32}, "operation must be"),
-        ({"curve": "P-256"}, "curve must be B-163, K-163,"),
+        ({"curve": "P-256"}, "curve must be binary167, B-163, K-163,"),
         ({"curve": b"x" * 32}, "curve must be"),
         ({"hash": "SHA-512"}, "hash must be SHA-1 or SHA-256"),
         ({"d": 0}, f"d must be from 1 to n - 1, where B-163 has n = 0x{N:042x}"),

@@ -10,8 +10,6 @@ import openssl
 import tandem
 from ec2m_support import integer, number, parameters
 
-HASHES = ["sha1", "sha256"]  # In the order of hash_kind.
-
 
 @pytest.fixture(scope="module")
 def call():
@@ -27,15 +25,15 @@ def test_sha256(call):
         assert digest == hashlib.sha256(data[:length]).digest()
 
 
-@pytest.mark.parametrize("name", HASHES)
-def test_hmac(call, name):
+@pytest.mark.parametrize(("kind", "name"), list(enumerate(openssl.HASHES.values())))
+def test_hmac(call, kind, name):
     draw = random.Random(name)
     key, message = draw.randbytes(200), draw.randbytes(192)
     for key_length in (0, 20, 63, 64, 65, 200):
         for length in (0, 1, 55, 56, 192):
             expected = hmac.digest(key[:key_length], message[:length], name)
             mac = bytearray(len(expected))
-            call("hmac", HASHES.index(name), mac, key, key_length, message, length)
+            call("hmac", kind, mac, key, key_length, message, length)
             assert mac == expected
 
 

@@ -10,12 +10,9 @@ import pytest
 import openssl
 import tandem
 from ec2m_support import (
-    CORES,
     KOBLITZ,
-    LIBRARY,
     Library,
     elements,
-    field_product,
     integer,
     number,
     of_order_two,
@@ -25,8 +22,6 @@ from ec2m_support import (
 from support import COMMAND, example, numbers
 from tandem._studies import hankerson as study
 
-FILES = "number curve recode tau gf2m_add gf2m_square gf2m_reduce point_add point_ladder"
-SOURCES = [LIBRARY / f"{name}.c" for name in FILES.split()] + sorted(LIBRARY.glob("hankerson/*.c"))
 MULTIPLICATIONS = [
     "shift-and-add",
     "right-to-left-comb",
@@ -48,10 +43,30 @@ def in_c(prefix, name):
     return prefix + name.replace("-", "_")
 
 
-@pytest.fixture(scope="module", params=CORES)
-def library(build, request):
-    image = build("ec2m.c", *map(str, SOURCES), config=request.param)
-    return functools.cache(functools.partial(Library, request.param, image))
+@pytest.fixture(scope="module")
+def manuals_program(tmp_path_factory):
+    """Its image, and how the manual's commands for it ended."""
+    folder = tmp_path_factory.mktemp("manual")
+    (folder / "mine.c").write_text(example("docs/hankerson.md", "c"))
+    commands = example("docs/hankerson.md", "sh", -1)
+    script = (
+        f'tandem() {{ {" ".join(COMMAND)} "$@"; }}\npython() {{ {COMMAND[0]} "$@"; }}\n{commands}'
+    )
+    ended = subprocess.run(
+        ["bash", "-ec", script], cwd=folder, capture_output=True, text=True, check=False
+    )
+    assert ended.returncode == 0, ended.stderr
+    return folder / "mine.elf", ended
+
+
+@pytest.fixture(scope="module", params=["arm7tdmi", "rv32"])
+def library(request):
+    """The library takes long to compile, and two images hold all of it already."""
+    if request.param == "arm7tdmi":
+        config, image = "hankerson", None
+    else:
+        config, (image, _) = "rv32", request.getfixturevalue("manuals_program")
+    return functools.cache(functools.partial(Library, config, image))
 
 
 @pytest.fixture(scope="module")
@@ -63,12 +78,12 @@ def chip():
 @pytest.mark.parametrize("curve", [*KOBLITZ, "binary167"])
 def test_a_field_multiplication_is_polynomial_arithmetic(library, curve, method):
     ec, function = library(curve), in_c("gf2m_", method)
-    values, polynomial = elements(ec.parameters.degree, 4), ec.parameters.polynomial
+    values = elements(ec.parameters.degree, 4)
     for a, b in itertools.product(values, values):
-        assert ec.element_from(function, a, b) == field_product(a, b, polynomial)
+        assert ec.element_from(function, a, b) == ec.product(a, b)
     a = number(values[-1])
     ec.call(function, ec.field, a, a, a)
-    assert integer(a) == field_product(values[-1], values[-1], polynomial)
+    assert integer(a) == ec.product(values[-1], values[-1])
 
 
 @pytest.mark.parametrize("method", INVERSIONS)
@@ -79,7 +94,7 @@ def test_an_inversion_gives_the_reduced_inverse(library, curve, method):
     assert ec.element_from(function, 0) == 0
     for a in [*elements(degree, 20)[1:], polynomial ^ 1 << degree, polynomial >> 1]:
         inverse = ec.element_from(function, a)
-        assert (field_product(a, inverse, polynomial), inverse >> degree) == (1, 0)
+        assert (ec.product(a, inverse), inverse >> degree) == (1, 0)
         assert ec.element_from(function, inverse) == a
 
 
@@ -211,7 +226,7 @@ def test_the_study_refuses_methods_that_disagree(chip):
         ({"multiplication": ""}, "window-comb or karatsuba"),
         ({"inversion": "fermat"}, "inversion must be euclid, "),
         ({"k": 0}, "k must be from 1 to n - 1"),
-        ({"k": openssl.N}, f"n = {openssl.N:#x}\n"),
+        ({"k": openssl.N}, f"B-163 has n = 0x{openssl.N:042x}\n"),
         ({"k": 2**192 + 1}, "k must be from 1 to n - 1"),
         ({"k": 0, "curve": "K-233"}, f"n = {openssl.parameters('K-233').order:#x}\n"),
     ],
@@ -222,11 +237,7 @@ def test_a_bad_input_is_refused_with_the_choices(chip, inputs, message):
     assert message in result.console
 
 
-def test_the_manuals_program_builds_and_prints_openssls_x(write, tmp_path):
-    write("mine.c", example("docs/hankerson.md", "c"))
-    commands = example("docs/hankerson.md", "sh", -1)
-    script = (
-        f'tandem() {{ {" ".join(COMMAND)} "$@"; }}\npython() {{ {COMMAND[0]} "$@"; }}\n{commands}'
-    )
-    printed = subprocess.check_output(["bash", "-ec", script], cwd=tmp_path, text=True)
-    assert f"{openssl.multiply('K-233', 2000)[0]:064x}" in printed
+def test_the_manuals_program_builds_and_prints_openssls_x(manuals_program):
+    _, ended = manuals_program
+    assert "warning" not in ended.stderr
+    assert f"{openssl.multiply('K-233', 2000)[0]:064x}" in ended.stdout

@@ -1,15 +1,17 @@
 """The split signature on the 8051, on all ten curves."""
 
+import hashlib
 import random
 
 import pytest
 
 import openssl
 import tandem
+from ec2m_support import BINARY167
+from openssl import HASHES
 from support import numbers
 
 CONFIG = "ecdsa-8051"
-HASHES = {"SHA-1": "sha1", "SHA-256": "sha256"}
 
 
 @pytest.fixture(scope="module")
@@ -60,6 +62,17 @@ def test_drawn_nonces_verify_and_differ(curve):
     signatures = {signature(chip, curve=curve, d=5, message="hi") for chip in chips}
     assert len(signatures) == 3
     assert all(openssl.verifies(5, b"hi", r, s, curve) for r, s in signatures)
+
+
+@pytest.mark.parametrize("config", [CONFIG, "ecdsa", "ecdsa-software"])
+def test_binary167_signs_by_its_known_multiples(config):
+    n, e = int(BINARY167["order"], 16), int.from_bytes(hashlib.sha1(b"sample").digest())
+    split = {} if config == "ecdsa-software" else {"m1": 3}
+    chip = tandem.Platform(config)
+    for known in BINARY167["multiples"]:
+        k, r = int(known["k"], 16), int(known["x"], 16) % n
+        s = (e + 5 * r) * pow(k, -1, n) % n
+        assert signature(chip, curve="binary167", d=5, k=k, **split) == (r, s)
 
 
 def key_that_gives_s_zero(k):

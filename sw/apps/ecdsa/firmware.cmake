@@ -1,10 +1,7 @@
-set(ecdsa_curves coprocessor.c curve.c number.c order.c order_invert.c order_multiply.c
-  gf2m_add.c gf2m_invert.c gf2m_multiply.c gf2m_reduce.c gf2m_square.c
-  point_add.c point_check.c point_ladder.c)
-list(TRANSFORM ecdsa_curves PREPEND crypto/ec2m/)
-set(ecdsa_schemes digest.c draw.c ecdh.c multiply.c rfc6979.c sign.c split.c validate.c verify.c)
+set(ecdsa_schemes ecdh.c multiply.c rfc6979.c validate.c verify.c)
 list(TRANSFORM ecdsa_schemes PREPEND crypto/ecdsa/)
 foreach(config ecdsa ecdsa-software)
-  tandem_firmware(${images}/${config}.elf ${config} apps/ecdsa/main.c ${ecdsa_schemes} ${ecdsa_curves}
-    crypto/hash.c crypto/hmac.c crypto/sha1.c crypto/sha256.c)
+  tandem_firmware(${images}/${config}.elf ${config} apps/ecdsa/main.c ${ec2m_signing} ${ecdsa_schemes}
+    ${ec2m_order} ${ec2m}/order_invert.c ${ec2m}/order_multiply.c
+    ${ec2m_squaring} ${ec2m}/gf2m_multiply.c ${ec2m}/point_check.c crypto/hmac.c)
 endforeach()

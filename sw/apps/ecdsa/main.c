@@ -1,151 +1,59 @@
-// ECDSA and ECDH on NIST's binary curves: one operation a run, on the coprocessor `ecc` if the chip
+// ECDSA and ECDH on the binary curves: one operation a run, on the coprocessor `ecc` if the chip
 // has one. See docs/ecdsa.md.
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "crypto/ec2m/coprocessor.h"
-#include "crypto/ec2m/order.h"
-#include "crypto/ecdsa/keys.h"
+#include "apps/common/signing.h"
 #include "crypto/ecdsa/rfc6979.h"
-#include "drivers/intc.h"
 #include "drivers/region.h"
 
-#define NUMBER_BYTES (4 * EC_WORDS)
+// Inputs, beside those of signing.c.
+char operation[NAME_BYTES];
+bool deterministic;  // With k = 0, whether the chip follows RFC 6979, or draws a nonce.
 
-// Inputs, which the simulator writes by name when execution reaches main. Numbers are big-endian.
-char operation[32];
-char curve[32];
-char hash[32];
-char message[256];        // At most 255 bytes.
-uint32_t message_length;  // 0: up to the NUL.
-uint8_t k[NUMBER_BYTES];  // The nonce; 0 leaves it to the chip.
-bool deterministic;       // Whether the chip then follows RFC 6979, or draws one.
-#ifdef ECC_BASE
-uint32_t m1;  // How many of the nonce's low bits the core takes.
-#define COPROCESSOR ECC_BASE
-#else
-#define COPROCESSOR ECDSA_IN_SOFTWARE
-#endif
-
-// Inputs of some operations and outputs of others.
-uint8_t d[NUMBER_BYTES];                     // The private key.
-uint8_t qx[NUMBER_BYTES], qy[NUMBER_BYTES];  // The public key; for ecdh, the peer's.
-uint8_t r[NUMBER_BYTES], s[NUMBER_BYTES];
+// Inputs of some operations and outputs of others, as d, r and s are here.
+uint8_t qx[EC_BYTES], qy[EC_BYTES];  // The public key; for ecdh, the peer's.
 
 // Outputs.
-uint8_t secret[NUMBER_BYTES];
+uint8_t secret[EC_BYTES];
 bool valid;
 
-static const ec_curve* ec;
-static hash_kind chosen_hash;
-
-static void fail(const char* line) {
-  puts(line);
-  exit(EXIT_FAILURE);
-}
-
-static void fail_on_scalar(const char* rule) {
-  uint8_t order[NUMBER_BYTES];
-  number_to_bytes(order, sizeof order, ec->order, ec->field->words);
-  printf("%s, where %s has n = 0x", rule, ec->name);
-  for (unsigned i = sizeof order - (ec->order_bits + 7) / 8; i < sizeof order; i++) {
-    printf("%02x", order[i]);
-  }
-  fail("");
-}
+static rfc6979_nonces nonces;
 
 static bool succeeded(ecdsa_status status) {
-  if (status == ECDSA_COPROCESSOR_REFUSED) {
-    fail("the coprocessor refused this curve: its warning says why");
-  }
+  if (status == ECDSA_COPROCESSOR_REFUSED) fail_on_refusal();
   return status == ECDSA_OK;
 }
 
-// A number too long for the curve's words becomes all ones, which is out of every range as well.
-static void load(uint32_t* number, const uint8_t* bytes) {
-  if (!number_from_bytes(number, ec->field->words, bytes, NUMBER_BYTES)) {
-    memset(number, 0xff, NUMBER_BYTES);
-  }
-}
-
 static void store(uint8_t* bytes, const uint32_t* number) {
-  number_to_bytes(bytes, NUMBER_BYTES, number, ec->field->words);
-}
-
-static void load_private_key(uint32_t* key) {
-  load(key, d);
-  if (!order_in_range(ec, key)) fail_on_scalar("d must be from 1 to n - 1");
+  number_to_bytes(bytes, EC_BYTES, number, ec->field->words);
 }
 
 static void load_public_key(ec_point* key) {
-  load(key->x, qx);
-  load(key->y, qy);
+  load_number(ec, key->x, qx);
+  load_number(ec, key->y, qy);
   key->infinity = false;
 }
 
-static void hash_message(uint32_t* e) {
-  if (message_length >= sizeof message) {
-    fail("message_length must be from 1 to 255, or 0 to read message up to its NUL");
-  }
-  if (message_length == 0 && memchr(message, '\0', sizeof message) == NULL) {
-    fail("message must be from 0 to 255 bytes long");
-  }
-  uint8_t digest[HASH_MAX_DIGEST_BYTES];
-  hash_compute(chosen_hash, digest, message,
-               message_length != 0 ? message_length : strlen(message));
-  ecdsa_leftmost_bits(ec, e, digest, hash_digest_bytes(chosen_hash));
-  order_reduce(ec, e, e);
-}
-
-static void prepare_split(ecdsa_split* split) {
-  split->ecc = COPROCESSOR;
-#ifdef ECC_BASE
-  if (m1 > ec->order_bits) {
-    printf("m1 must be from 0 to %u on %s", ec->order_bits, ec->name);
-    fail("");
-  }
-  split->m1 = (unsigned)m1;
-#else
-  split->m1 = ec->order_bits;
-#endif
-  ecdsa_prepare_split(ec, split);
-}
+static void derive_nonce(uint32_t* nonce) { rfc6979_next(ec, &nonces, nonce); }
 
 static bool sign_message(void) {
   uint32_t key[EC_WORDS], nonce[EC_WORDS], e[EC_WORDS];
   load_private_key(key);
-  load(nonce, k);
-  const bool given = !number_is_zero(nonce, ec->field->words);
-  if (given && deterministic) fail("k must be 0 with deterministic, which derives the nonce");
-  if (given && !order_in_range(ec, nonce)) {
-    fail_on_scalar("k must be from 1 to n - 1, or 0 to draw one");
+  nonce_source* next = deterministic ? derive_nonce : draw_nonce;
+  if (load_k_if_given(ec, nonce, k)) {
+    if (deterministic) fail("k must be 0 with deterministic, which derives the nonce");
+    next = NULL;
   }
-  ecdsa_split split;
-  prepare_split(&split);
+  prepare_split();
 
   REGION_BEGIN(operation);
   hash_message(e);
-  rfc6979_nonces nonces;
   if (deterministic) rfc6979_start(ec, &nonces, chosen_hash, key, e);
-  ecdsa_signature signature;
-  for (;;) {
-    if (deterministic) {
-      rfc6979_next(ec, &nonces, nonce);
-    } else if (!given) {
-      ecdsa_draw_scalar(ec, nonce, RANDOM_BASE);
-    }
-    REGION_BEGIN(sign);
-    const ecdsa_status status = ecdsa_sign(ec, &split, &signature, key, nonce, e);
-    REGION_END(sign);
-    if (succeeded(status)) break;
-    if (given) {
-      fail("k gives r = 0 or s = 0 for this d and message: choose another, or 0 to draw one");
-    }
-  }
+  sign_digest(key, nonce, e, next);
   REGION_END(operation);
-  store(r, signature.r);
-  store(s, signature.s);
+  store_signature();
   return true;
 }
 
@@ -160,8 +68,8 @@ static bool verify_message(void) {
   ec_point key;
   load_public_key(&key);
   ecdsa_signature signature;
-  load(signature.r, r);
-  load(signature.s, s);
+  load_number(ec, signature.r, r);
+  load_number(ec, signature.s, s);
   uint32_t e[EC_WORDS];
   ecdsa_key_flaw flaw;
 
@@ -226,7 +134,6 @@ static bool run_operation(void) {
   if (asked("validate")) return validate_key();
   if (asked("ecdh")) return share_secret();
   fail("operation must be sign, verify, keygen, public-key, validate or ecdh");
-  return false;
 }
 
 // The config's defaults for other operations must not pass for results of this one.
@@ -242,21 +149,7 @@ static void clear_unused(void) {
 }
 
 int main(void) {
-  curve[sizeof curve - 1] = '\0';  // Exact bytes may leave no NUL.
-  ec = ec_find_curve(curve);
-  if (ec == NULL) fail("curve must be " EC_NIST_CURVES);
-  if (strcmp(hash, "SHA-1") == 0) {
-    chosen_hash = HASH_SHA1;
-  } else if (strcmp(hash, "SHA-256") == 0) {
-    chosen_hash = HASH_SHA256;
-  } else {
-    fail("hash must be SHA-1 or SHA-256");
-  }
-#ifdef ECC_BASE
-  ec_coprocessor_select(ECC_BASE, ec);
-  // The core keeps interrupts disabled: the line only ends its sleep, and needs no handler.
-  intc_enable(INTC_BASE, ECC_IRQ);
-#endif
+  choose_curve_and_hash();
   clear_unused();
   valid = run_operation();
   return EXIT_SUCCESS;

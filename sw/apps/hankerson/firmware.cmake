@@ -1,7 +1,4 @@
-file(GLOB hankerson CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/crypto/ec2m
-  crypto/ec2m/hankerson/*.c)
-list(APPEND hankerson counters.c curve.c gf2m_add.c gf2m_reduce.c gf2m_square.c number.c
-  point_add.c point_ladder.c recode.c tau.c)
-list(TRANSFORM hankerson PREPEND crypto/ec2m/)
+file(GLOB hankerson CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${ec2m}/hankerson/*.c)
 tandem_firmware(${images}/hankerson.elf hankerson apps/hankerson/main.c ${hankerson}
+  ${ec2m_base} ${ec2m_order} ${ec2m_points} ${ec2m_squaring} ${ec2m_recoding} ${ec2m}/counters.c
   FLAGS -DEC_COUNTERS)

@@ -4,25 +4,25 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "apps/common/inputs.h"
 #include "crypto/ec2m/counters.h"
 #include "crypto/ec2m/hankerson/field.h"
 #include "crypto/ec2m/hankerson/multiply.h"
+#include "crypto/ec2m/order.h"
 #include "drivers/region.h"
 
-#define NAME_BYTES 32
-#define NUMBER_BYTES (4 * EC_WORDS)
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 
 // Inputs, which the simulator writes by name when execution reaches main. Bytes are big-endian.
 char curve[NAME_BYTES];
-uint8_t k[NUMBER_BYTES];
+uint8_t k[EC_BYTES];
 char method[NAME_BYTES];
 char multiplication[NAME_BYTES];
 char inversion[NAME_BYTES];
 
 // Outputs, which it reads at the end.
-uint8_t x[NUMBER_BYTES];
-uint8_t y[NUMBER_BYTES];
+uint8_t x[EC_BYTES];
+uint8_t y[EC_BYTES];
 uint32_t multiplications, squarings, inversions, additions, doublings;
 uint32_t precomputation[5];  // The same five counts for a fixed base's table.
 
@@ -60,47 +60,28 @@ static ec_point generator;
 static ec_comb_table comb_table;
 static ec_tnaf_table tnaf_table;
 
-static _Noreturn void fail(const char* line) {
-  fputs(line, stderr);
-  exit(EXIT_FAILURE);
-}
-
 // The index of the name that an input holds. Any other text ends the run.
 static unsigned choose(const char* input, const char* text, const char* const* names,
                        unsigned count) {
   for (unsigned i = 0; i < count; i++)
     if (strncmp(text, names[i], NAME_BYTES) == 0) return i;
-  fprintf(stderr, "%s must be %s", input, names[0]);
-  for (unsigned i = 1; i < count; i++)
-    fprintf(stderr, "%s%s", i + 1 < count ? ", " : " or ", names[i]);
-  fail("\n");
+  printf("%s must be %s", input, names[0]);
+  for (unsigned i = 1; i < count; i++) printf("%s%s", i + 1 < count ? ", " : " or ", names[i]);
+  fail("");
 }
 
 static void read_choices(void) {
-  chosen_curve = ec_find_curve(curve);
-  if (chosen_curve == NULL) fail("curve must be binary167, " EC_NIST_CURVES "\n");
+  chosen_curve = load_curve(curve);
   chosen_method = choose("method", method, method_names, COUNT(method_names));
   if (chosen_method >= TNAF && !chosen_curve->koblitz) {
-    fprintf(stderr, "method %s needs a Koblitz curve, which %s is not; ", method, curve);
-    fail("set curve to K-163, K-233, K-283, K-409 or K-571\n");
+    printf("method %s needs a Koblitz curve, which %s is not; ", method, curve);
+    fail("set curve to K-163, K-233, K-283, K-409 or K-571");
   }
   const unsigned multiply_by =
       choose("multiplication", multiplication, multiplication_names, COUNT(multiplication_names));
   const unsigned invert_by =
       choose("inversion", inversion, inversion_names, COUNT(inversion_names));
   gf2m_choose(multiplication_routines[multiply_by], inversion_routines[invert_by]);
-}
-
-static void read_scalar(uint32_t* scalar) {
-  const unsigned words = chosen_curve->field->words;
-  const uint32_t* order = chosen_curve->order;
-  if (number_from_bytes(scalar, words, k, sizeof k) && !number_is_zero(scalar, words) &&
-      number_compare(scalar, order, words) < 0)
-    return;
-  unsigned i = (chosen_curve->order_bits - 1) / 32;
-  fprintf(stderr, "k must be from 1 to n - 1, where n = 0x%lx", (unsigned long)order[i]);
-  while (i-- > 0) fprintf(stderr, "%08lx", (unsigned long)order[i]);
-  fail("\n");
 }
 
 static void precompute_table(void) {
@@ -117,7 +98,9 @@ static void precompute_table(void) {
 // k is first read here, so a script can pause here and try many scalars with one table.
 __attribute__((noinline)) void multiply_generator(void) {
   uint32_t scalar[EC_WORDS];
-  read_scalar(scalar);
+  load_number(chosen_curve, scalar, k);
+  if (!order_in_range(chosen_curve, scalar))
+    fail_on_scalar(chosen_curve, "k must be from 1 to n - 1");
 
   ec_point product;
   REGION_BEGIN(multiply);
@@ -128,7 +111,7 @@ __attribute__((noinline)) void multiply_generator(void) {
   else
     for_any_base[chosen_method](chosen_curve, &product, &generator, scalar);
   REGION_END(multiply);
-  if (product.infinity) fail("k * G came out as the point at infinity, which is wrong\n");
+  if (product.infinity) fail("k * G came out as the point at infinity, which is wrong");
 
   number_to_bytes(x, sizeof x, product.x, chosen_curve->field->words);
   number_to_bytes(y, sizeof y, product.y, chosen_curve->field->words);

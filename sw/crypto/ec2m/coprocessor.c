@@ -1,5 +1,6 @@
 #include "crypto/ec2m/coprocessor.h"
 
+#include "crypto/ec2m/coprocessor_point.h"
 #include "drivers/cpu.h"
 #include "drivers/ecc.h"
 
@@ -9,14 +10,9 @@ void ec_coprocessor_select(device_base ecc, const ec_curve* curve) {
   ecc_enable_interrupt(ecc);
 }
 
-static void write_point(device_base ecc, const ec_curve* curve, const ec_point* point) {
-  ecc_write(ecc, ECC_POINT_X, point->x, curve->field->degree);
-  ecc_write(ecc, ECC_POINT_Y, point->y, curve->field->degree);
-}
-
 void ec_coprocessor_start_ladder(device_base ecc, const ec_curve* curve, const ec_point* point,
                                  const uint32_t* k, unsigned steps) {
-  write_point(ecc, curve, point);
+  write_point(ecc, point, curve->field->degree);
   ecc_start_ladder(ecc, k, steps);
 }
 

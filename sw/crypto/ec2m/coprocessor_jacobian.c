@@ -1,4 +1,5 @@
 #include "crypto/ec2m/coprocessor.h"
+#include "crypto/ec2m/coprocessor_point.h"
 #include "crypto/ec2m/recode.h"
 #include "drivers/ecc.h"
 
@@ -8,8 +9,7 @@ static void start(device_base ecc, const ec_curve* curve, const ec_point* point,
   uint32_t a[EC_WORDS];
   number_clear(a, curve->field->words);
   a[0] = curve->a;
-  ecc_write(ecc, ECC_POINT_X, point->x, degree);
-  ecc_write(ecc, ECC_POINT_Y, point->y, degree);
+  write_point(ecc, point, degree);
   ecc_write(ecc, ECC_CURVE_A, a, degree);  // Each multiplication overwrites it.
   ecc_start(ecc, operation, 0, 0, 0);
 }

@@ -33,7 +33,8 @@ typedef struct {
 } ec_point;
 
 // For messages.
-#define EC_NIST_CURVES "B-163, K-163, B-233, K-233, B-283, K-283, B-409, K-409, B-571 or K-571"
+#define EC_CURVE_NAMES \
+  "binary167, B-163, K-163, B-233, K-233, B-283, K-283, B-409, K-409, B-571 or K-571"
 
 // Null for an unknown name.
 const ec_curve* ec_find_curve(const char* name);

@@ -1,6 +1,6 @@
-#include "crypto/ec2m/frugal.h"
 #include "crypto/ec2m/gf2m.h"
 #include "crypto/ec2m/specialize.h"
+#include "crypto/frugal.h"
 
 SPECIALIZED void add(unsigned words, uint32_t* result, const uint32_t* a, const uint32_t* b) {
   EVERY_WORD

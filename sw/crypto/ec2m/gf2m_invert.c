@@ -1,8 +1,8 @@
 // Itoh and Tsujii: 1/a = a^(2^m - 2), by m - 1 squarings and at most 13 multiplications, the same
 // for every a.
 #include "crypto/ec2m/counters.h"
-#include "crypto/ec2m/frugal.h"
 #include "crypto/ec2m/gf2m.h"
+#include "crypto/frugal.h"
 
 void gf2m_invert(const gf2m_field* field, uint32_t* result, const uint32_t* a) {
   EC_COUNT(inversions);

@@ -1,7 +1,7 @@
 // Hankerson's Algorithm 6: reduction a word at a time.
-#include "crypto/ec2m/frugal.h"
 #include "crypto/ec2m/gf2m.h"
 #include "crypto/ec2m/specialize.h"
+#include "crypto/frugal.h"
 
 SPECIALIZED void add_at(uint32_t* sum, uint32_t word, unsigned place) {
   sum[place / 32] ^= word << (place % 32);

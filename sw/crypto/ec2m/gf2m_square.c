@@ -1,8 +1,8 @@
 // Hankerson's Algorithm 7: a table puts a zero after each bit of a byte.
 #include "crypto/ec2m/counters.h"
-#include "crypto/ec2m/frugal.h"
 #include "crypto/ec2m/gf2m.h"
 #include "crypto/ec2m/specialize.h"
+#include "crypto/frugal.h"
 
 #define SPREAD_2(high) (high), (high) + 1, (high) + 4, (high) + 5
 #define SPREAD_4(high) \

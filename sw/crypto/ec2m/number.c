@@ -1,6 +1,6 @@
 #include "crypto/ec2m/number.h"
 
-#include "crypto/ec2m/frugal.h"
+#include "crypto/frugal.h"
 
 void number_clear(uint32_t* result, unsigned words) {
   while (words-- > 0) result[words] = 0;

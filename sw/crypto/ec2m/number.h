@@ -8,6 +8,7 @@
 
 // Enough for every field element, scalar and string of digits up to 571 bits.
 #define EC_WORDS 18
+#define EC_BYTES (4 * EC_WORDS)
 
 void number_clear(uint32_t* result, unsigned words);
 void number_copy(uint32_t* result, const uint32_t* a, unsigned words);

@@ -1,8 +1,8 @@
 // Hankerson's equation 1.
 #include "crypto/ec2m/counters.h"
-#include "crypto/ec2m/frugal.h"
 #include "crypto/ec2m/gf2m.h"
 #include "crypto/ec2m/point.h"
+#include "crypto/frugal.h"
 
 void ec_negate(const ec_curve* curve, ec_point* result, const ec_point* p) {
   if (result != p) *result = *p;

@@ -1,6 +1,6 @@
-#include "crypto/ec2m/frugal.h"
 #include "crypto/ec2m/gf2m.h"
 #include "crypto/ec2m/point.h"
+#include "crypto/frugal.h"
 
 static bool is_element(const gf2m_field* field, const uint32_t* a) {
   return number_bits(a, field->words) <= field->degree;

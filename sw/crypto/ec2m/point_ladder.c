@@ -1,8 +1,8 @@
 #include "crypto/ec2m/counters.h"
-#include "crypto/ec2m/frugal.h"
 #include "crypto/ec2m/gf2m.h"
 #include "crypto/ec2m/ladder.h"
 #include "crypto/ec2m/point.h"
+#include "crypto/frugal.h"
 
 // For two points that differ by one with x-coordinate base_x:
 //

@@ -1,8 +1,8 @@
 #include "crypto/ec2m/recode.h"
 
-#include "crypto/ec2m/frugal.h"
 #include "crypto/ec2m/specialize.h"
 #include "crypto/ec2m/tau.h"
+#include "crypto/frugal.h"
 
 // Digit i is bit i + 1 of 3k, less bit i + 1 of k.
 SPECIALIZED void naf(unsigned words, ec_digits* digits, const uint32_t* k) FRUGAL {

@@ -6,7 +6,7 @@
 #define CRYPTO_EC2M_TAU_H_
 
 #include "crypto/ec2m/curve.h"
-#include "crypto/ec2m/frugal.h"
+#include "crypto/frugal.h"
 
 // Digits come from the low bits alone, and the long numbers catch up after this many.
 #define TAU_BATCH 16

@@ -2,9 +2,9 @@
 #ifndef CRYPTO_EC2M_WINDOW_COMB_H_
 #define CRYPTO_EC2M_WINDOW_COMB_H_
 
-#include "crypto/ec2m/frugal.h"
 #include "crypto/ec2m/number.h"
 #include "crypto/ec2m/specialize.h"
+#include "crypto/frugal.h"
 
 SPECIALIZED void tabulate_multiples(unsigned words, uint32_t* multiples, const uint32_t* b) FRUGAL {
   uint32_t below = 0;

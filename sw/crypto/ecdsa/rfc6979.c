@@ -6,8 +6,6 @@
 #include "crypto/ecdsa/sign.h"
 #include "crypto/hmac.h"
 
-#define MAX_SCALAR_BYTES (4 * EC_WORDS)
-
 static void step(rfc6979_nonces* nonces) {
   const unsigned length = hash_digest_bytes(nonces->hash);
   hmac(nonces->hash, nonces->value, nonces->key, length, nonces->value, length);
@@ -17,7 +15,7 @@ static void step(rfc6979_nonces* nonces) {
 static void rekey(rfc6979_nonces* nonces, uint8_t separator, const uint8_t* seed,
                   unsigned seed_length) {
   const unsigned length = hash_digest_bytes(nonces->hash);
-  uint8_t input[HASH_MAX_DIGEST_BYTES + 1 + 2 * MAX_SCALAR_BYTES];
+  uint8_t input[HASH_MAX_DIGEST_BYTES + 1 + 2 * EC_BYTES];
   memcpy(input, nonces->value, length);
   input[length] = separator;
   if (seed_length > 0) memcpy(input + length + 1, seed, seed_length);
@@ -28,7 +26,7 @@ static void rekey(rfc6979_nonces* nonces, uint8_t separator, const uint8_t* seed
 void rfc6979_start(const ec_curve* curve, rfc6979_nonces* nonces, hash_kind hash, const uint32_t* d,
                    const uint32_t* e) {
   const unsigned words = curve->field->words, bytes = (curve->order_bits + 7) / 8;
-  uint8_t seed[2 * MAX_SCALAR_BYTES];
+  uint8_t seed[2 * EC_BYTES];
   number_to_bytes(seed, bytes, d, words);
   number_to_bytes(seed + bytes, bytes, e, words);
   nonces->hash = hash;
@@ -41,7 +39,7 @@ void rfc6979_start(const ec_curve* curve, rfc6979_nonces* nonces, hash_kind hash
 
 void rfc6979_next(const ec_curve* curve, rfc6979_nonces* nonces, uint32_t* k) {
   const unsigned length = hash_digest_bytes(nonces->hash);
-  uint8_t candidate[MAX_SCALAR_BYTES + HASH_MAX_DIGEST_BYTES];
+  uint8_t candidate[EC_BYTES + HASH_MAX_DIGEST_BYTES];
   do {
     if (nonces->used) rekey(nonces, 0, NULL, 0);
     nonces->used = true;

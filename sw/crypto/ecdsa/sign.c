@@ -1,9 +1,9 @@
 #include "crypto/ecdsa/sign.h"
 
 #include "crypto/ec2m/coprocessor.h"
-#include "crypto/ec2m/frugal.h"
 #include "crypto/ec2m/order.h"
 #include "crypto/ec2m/point.h"
+#include "crypto/frugal.h"
 
 // Steps 6 and 7: k * G, from the core's share and the one that the coprocessor is at work on.
 static bool join_shares(const ec_curve* curve, const ecdsa_split* split, ec_point* point,

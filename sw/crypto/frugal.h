@@ -1,7 +1,7 @@
 // Saves the 8051's internal RAM, where SDCC gives each function's temporaries a place for ever.
 // Not for the library's users, since the pragmas hold to the end of the file.
-#ifndef CRYPTO_EC2M_FRUGAL_H_
-#define CRYPTO_EC2M_FRUGAL_H_
+#ifndef CRYPTO_FRUGAL_H_
+#define CRYPTO_FRUGAL_H_
 
 #ifdef __SDCC
 #pragma nogcse
@@ -15,4 +15,4 @@
 #define SCRATCH
 #endif
 
-#endif  // CRYPTO_EC2M_FRUGAL_H_
+#endif  // CRYPTO_FRUGAL_H_
