@@ -61,13 +61,12 @@ def figures() -> Iterator[Figure]:
     note = (
         "A balance is the shorter share over the longer: "
         + ", ".join(f"{field.balance:.2f} at {field.degree} bits" for field in fields)
-        + ". So the remark holds for the next field, and the largest ones overshoot: the core "
-        "waits. With the faster code of parallel-ecdsa-8051, the shares are level at 163 bits."
+        + ". So the remark holds only for the next field. Beyond it the core waits, and the two "
+        "largest are less balanced than B-163, against the paper. With the faster code of "
+        "parallel-ecdsa-8051, the shares are level at 163 bits."
     )
     name, gain = "B-233: balance over that of B-163", second.balance / first.balance
     yield Figure(name, "times", None, gain, "calibrated", note=note, above=1)
-    name, loss = "B-163: balance over that of B-571", first.balance / last.balance
-    yield Figure(name, "times", None, loss, "calibrated", note=note, above=1)
 
 
 def measure(chip: Platform, degree: int) -> Shares:
