@@ -30,6 +30,11 @@ set(TANDEM_PACKAGE ${PROJECT_BINARY_DIR}/python/tandem)
 
 # A model declares itself, so a new one needs no line here.
 file(GLOB_RECURSE model_sources CONFIGURE_DEPENDS models/*.cpp)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  find_path(XBYAK_INCLUDE_DIR xbyak/xbyak.h REQUIRED)
+else()
+  list(FILTER model_sources EXCLUDE REGEX /x86_64/)
+endif()
 add_library(models OBJECT ${model_sources})
 set_target_properties(models PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(models PUBLIC ${PROJECT_SOURCE_DIR})

@@ -33,7 +33,7 @@ void check_top_level_keys(const Json& document) {
 /// A name becomes part of a C macro and of the paths in `--set`.
 void check_name(const Json& component, const Json& all) {
   // Keys that the format keeps for itself, so that a component's name can never clash with them.
-  static const std::vector<std::string> kReserved{"engine", "plugins"};
+  static const std::vector<std::string> kReserved{"plugins"};
   const std::string& name = component.key;
   const auto letters = boost::is_from_range('a', 'z') || boost::is_from_range('A', 'Z');
   if (name.empty() || name.size() > kLongestName || !letters(name.front()) ||
@@ -78,6 +78,15 @@ void add_if_missing(std::vector<ComponentConfig>& components, const Json& writte
   Json added{.kind = Kind::kObject, .key = name, .place = written.place};
   added.set("type", Json::string(type));
   components.push_back(read_component(added));
+}
+
+Translation read_engine(const Json& engine) {
+  static const std::vector<std::string> kChoices{"auto", "interpreter", "translator"};
+  const auto found = std::ranges::find(kChoices, engine.expect(Kind::kString, R"("auto")").text);
+  if (found == kChoices.end())
+    engine.refuse(
+        fmt::format("there is no engine {}; {}", engine.shown(), suggest(engine.text, kChoices)));
+  return static_cast<Translation>(found - kChoices.begin());
 }
 
 /// Adds it to `resolved` if it is given.
@@ -211,6 +220,7 @@ Config read_config(const Json& document) {
   config.profile = is_on("profile");
   config.energy = is_on("energy");
   config.probe = read_probe(document, config.resolved);
+  config.translation = read_engine(given_or("engine", Json::string("auto")));
   return config;
 }
 

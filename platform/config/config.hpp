@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "models/cpu/engine/engine.hpp"
 #include "models/power/probe.hpp"
 #include "platform/config/component_config.hpp"
 #include "platform/config/json.hpp"
@@ -20,6 +21,7 @@ struct Config {
   /// It was asked for. A supply may need it anyway.
   bool energy = false;
   Probe::Settings probe;
+  Translation translation = Translation::kWhenHot;
   std::vector<ComponentConfig> components;
 
   /// Whole, with every default filled in and every path absolute, so that it can be run again.

@@ -143,7 +143,7 @@ std::vector<std::string> override_keys(const Json& path) {
 const std::vector<std::string>& top_level_keys() {
   static const std::vector<std::string> kKeys{
       "extends", "clock",   "components", "inputs",  "outputs", "expect", "regions",
-      "limit",   "quantum", "seed",       "profile", "energy",  "probe"};
+      "limit",   "quantum", "seed",       "profile", "energy",  "probe",  "engine"};
   return kKeys;
 }
 

@@ -4,7 +4,6 @@
 
 #include "models/base/component_type.hpp"
 #include "models/cpu/arm7tdmi/isa.hpp"
-#include "models/cpu/engine/interpreter.hpp"
 
 namespace tandem {
 namespace {
@@ -25,7 +24,7 @@ const Declaration<Arm7tdmi> kArm7tdmi({
 Arm7tdmi::Arm7tdmi(const sc_core::sc_module_name& name, Environment environment,
                    const Settings& settings)
     : Core(name, std::move(environment), settings) {
-  use<Interpreter>(arm::Isa{});
+  use(arm::Isa{});
   arm::set_cpsr(state(), arm::kIrqMasked | arm::kFiqMasked | arm::kSupervisor);
 }
 

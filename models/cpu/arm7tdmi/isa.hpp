@@ -42,6 +42,7 @@ struct Isa {
   using Operands = arm::Operands;
 
   static std::uint32_t stack_pointer(const CoreState& state) { return state.slots[kSp]; }
+  static auto stack_pointer_in(Machine auto& m) { return m.get(kSp); }
 
   static std::uint32_t address(std::uint32_t location) { return address_of(location); }
   static unsigned fetch_bytes(std::uint32_t location) { return size_at(location); }
@@ -64,6 +65,7 @@ struct Isa {
   static Instruction decode(std::uint32_t bits, std::uint32_t location);
 
   static bool is_register(Slot slot) { return slot < kPc; }
+  std::unique_ptr<Engine> engine(Core& core) const;
   std::unique_ptr<Engine> tracing_engine(Core& core) const;
 };
 

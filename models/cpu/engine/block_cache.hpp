@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <cstring>
+#include <limits>
 #include <map>
 #include <optional>
 #include <vector>
@@ -24,6 +25,9 @@ class BlockCache {
   using Step = tandem::Step<Isa>;
 
   BlockCache(Core& core, Isa isa) : core_(core), isa_(isa) { clear(); }
+
+  /// That of new steps.
+  std::int64_t patience = std::numeric_limits<std::int64_t>::max();
 
   /// The fast look-up for indirect jumps, among the steps that `find` has given lately.
   const Step* recent(std::uint32_t location) const {
@@ -149,6 +153,7 @@ class BlockCache {
       block.push_back({.operands = instruction.operands,
                        .fetch = Isa::own_fetch(cycles, at.location, size),
                        .position = at,
+                       .patience = patience,
                        .refill_cycles = Isa::refill_cycles(cycles, at.location),
                        .spins = instruction.spins,
                        .operation = operation});

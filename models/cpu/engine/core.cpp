@@ -43,6 +43,7 @@ void Core::sample_lines() {
 
 void Core::run_until(std::uint64_t cycle) {
   pause_at_ = cycle;
+  stirred_ = true;
   resume_.notify(sc_core::SC_ZERO_TIME);
 }
 
@@ -101,16 +102,20 @@ void Core::advance(std::uint64_t horizon) {
 }
 
 void Core::execute(std::uint64_t horizon) {
-  if (observer_ != nullptr) observer_->executing(pc());
-  if (std::exchange(looks_again_, false)) return;
-  run_engine(horizon);
-  if (observer_ != nullptr) observer_->reached(pc());
+  // After a stop for the observer's sake alone, the horizon and the interrupts are as they were.
+  stirred_ = false;
+  for (bool calm = true; calm && !stirred_ && !state_.stop && state_.cycles < horizon;) {
+    if (observer_ != nullptr) observer_->executing(pc());
+    if (std::exchange(looks_again_, false)) return;
+    calm = run_engine(horizon);
+    if (observer_ != nullptr) observer_->reached(pc());
+  }
 }
 
-void Core::run_engine(std::uint64_t horizon) {
+bool Core::run_engine(std::uint64_t horizon) {
   if (memory_.direct().code_is_stale()) forget_code();
   try {
-    engine_->run(horizon);
+    return engine_->run(horizon);
   } catch (const Trap& trap) {
     if (on_trap_ == OnTrap::kDeliver && trap.cause != Trap::Cause::kNeedsTime) {
       deliver(trap);
@@ -120,6 +125,7 @@ void Core::run_engine(std::uint64_t horizon) {
                          .trap = trap,
                          .pc = address_of(jumped ? *state_.stray_jump : state_.location)};
     }
+    return false;
   }
 }
 
@@ -141,7 +147,8 @@ void Core::run_in_no_time(std::uint64_t most_instructions) {
       break;
     }
     const std::uint64_t before = state_.instructions;
-    run_engine(now + kSliceCycles);
+    // No instruction takes less than a cycle, so every engine stops at the same one.
+    run_engine(now + std::min(kSliceCycles, most_instructions - state_.timeless_instructions));
     state_.timeless_instructions += state_.instructions - before;
     state_.cycles = now;
   } while (!state_.stop && !frame.has_returned(pc(), stack()));
@@ -179,7 +186,10 @@ void Core::set_tohost(std::uint32_t address) {
 }
 
 void Core::watch(std::uint32_t address) {
-  if (watched_.insert(address).second) engine_->watch(address);
+  if (watches(address)) return;
+  watched_.insert(address);
+  recently_watched_[recent_index(address)] = std::uint64_t{address} + 1;
+  engine_->watch(address);
 }
 
 void Core::set_stack_alarm(std::uint32_t pointer) {

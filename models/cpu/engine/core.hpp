@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <limits>
 #include <memory>
@@ -159,7 +160,10 @@ class Core : public Component, public Initiator, public Receiver {
 
   void observe(CoreObserver& observer) { observer_ = &observer; }
   void watch(std::uint32_t address);
-  bool watches(std::uint32_t address) const { return watched_.contains(address); }
+  bool watches(std::uint32_t address) const {
+    const std::uint64_t known = recently_watched_[recent_index(address)];
+    return known != 0 && (known == std::uint64_t{address} + 1 || watched_.contains(address));
+  }
   void set_stack_alarm(std::uint32_t pointer);
   std::uint32_t stack_alarm() const { return stack_alarm_; }
   bool watches_stack() const { return watches_stack_; }
@@ -181,6 +185,8 @@ class Core : public Component, public Initiator, public Receiver {
   std::uint64_t slice_end = 0;
   /// For engines: the core is at a jump to itself that takes `period` cycles.
   void spin(std::uint32_t period) { state_.spin_period = period; }
+  /// For the steps of an interpreter, which may be only a part of the engine.
+  Engine* interpreter = nullptr;
   Engine& engine() const { return *engine_; }
   /// For an engine that traces.
   // NOLINTNEXTLINE(bugprone-unchecked-optional-access): such an engine exists only if they do.
@@ -198,10 +204,9 @@ class Core : public Component, public Initiator, public Receiver {
   /// The first slots under these names, and then `pc`.
   std::vector<std::pair<std::string, std::uint32_t>> named_registers(
       std::span<const char* const> names) const;
-  /// `Plain` is the engine for `isa` that reports no activity.
-  template <template <class> class Plain, class Isa>
+  template <class Isa>
   void use(const Isa& isa) {
-    engine_ = lines_ ? isa.tracing_engine(*this) : std::make_unique<Plain<Isa>>(*this, isa);
+    engine_ = lines_ ? isa.tracing_engine(*this) : isa.engine(*this);
   }
   void load(const std::any& state) override;
 
@@ -225,7 +230,10 @@ class Core : public Component, public Initiator, public Receiver {
 
  private:
   SC_HAS_PROCESS(Core);
+  static constexpr std::size_t kRecentlyWatched = 1024;
   static constexpr std::uint64_t kNever = std::numeric_limits<std::uint64_t>::max();
+
+  static std::size_t recent_index(std::uint32_t address) { return address / 2 % kRecentlyWatched; }
 
   std::uint32_t levels() const;
   void sample_lines();
@@ -238,7 +246,8 @@ class Core : public Component, public Initiator, public Receiver {
   void work();
   void advance(std::uint64_t horizon);
   void execute(std::uint64_t horizon);
-  void run_engine(std::uint64_t horizon);
+  /// As Engine::run.
+  bool run_engine(std::uint64_t horizon);
   void idle();
   void set_doing(Activity::Doing doing) const {
     if (activity() != nullptr) activity()->set_doing(state_.cycles, doing);
@@ -280,7 +289,11 @@ class Core : public Component, public Initiator, public Receiver {
 
   CoreObserver* observer_ = nullptr;
   bool looks_again_ = false;
+  /// The kernel has run, or a pause has been asked for.
+  bool stirred_ = false;
   std::set<std::uint32_t> watched_;
+  /// One more than the last of them with each index, or 0. It answers most questions at once.
+  std::array<std::uint64_t, kRecentlyWatched> recently_watched_{};
   std::uint32_t stack_alarm_ = 0;
   bool watches_stack_ = false;
 };

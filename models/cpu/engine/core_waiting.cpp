@@ -24,6 +24,7 @@ bool Core::caught_up() const { return clock().until(state_.cycles) == sc_core::S
 
 void Core::work() {
   phase_ = Phase::kWorking;
+  stirred_ = true;
   back_to_work_.notify();
 }
 

@@ -28,11 +28,13 @@ void DirectMemory::set_shortcut(const Window& window, tlm::tlm_command command) 
       std::ranges::max(window.cycles.counts) > std::numeric_limits<std::uint8_t>::max())
     return;
   Shortcut& shortcut = shortcuts_[window.first >> kPageBits][command] = {};
-  if (is_slow_(window.first, command)) return;
-  shortcut.host = window.host;
-  if (routes_ != nullptr) shortcut.route = routes_->index_of(window.first);
-  std::ranges::transform(window.cycles.counts, shortcut.cycles.counts.begin(),
-                         [](std::uint32_t count) { return static_cast<std::uint8_t>(count); });
+  if (!is_slow_(window.first, command)) {
+    shortcut.host = window.host;
+    if (routes_ != nullptr) shortcut.route = routes_->index_of(window.first);
+    std::ranges::transform(window.cycles.counts, shortcut.cycles.counts.begin(),
+                           [](std::uint32_t count) { return static_cast<std::uint8_t>(count); });
+  }
+  if (on_shortcut) on_shortcut(window.first, command);
 }
 
 DirectMemory::Window DirectMemory::request(std::uint32_t address, tlm::tlm_command command,
@@ -99,6 +101,7 @@ void DirectMemory::invalidate(std::uint64_t first, std::uint64_t last) {
         continue;
       }
       shortcuts_[each->first >> kPageBits][command] = {};
+      if (on_shortcut) on_shortcut(each->first, command);
       each = windows.erase(each);
     }
   }

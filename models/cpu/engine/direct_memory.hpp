@@ -69,6 +69,9 @@ class DirectMemory {
   /// The window that holds `address`, asked for if it is new.
   Window window(std::uint32_t address, tlm::tlm_command command);
 
+  /// Hears an address in each page whose shortcut may have changed.
+  std::function<void(std::uint32_t, tlm::tlm_command)> on_shortcut;
+
   /// After a change in what is slow.
   void renew_shortcuts(tlm::tlm_command command);
 

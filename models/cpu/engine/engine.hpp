@@ -4,6 +4,9 @@
 
 namespace tandem {
 
+/// When a core's code is translated to the host's. Results do not depend on it.
+enum class Translation : std::uint8_t { kWhenHot, kNever, kAlways };
+
 /// Executes a core's instructions. It keeps nothing that a snapshot would need.
 class Engine {
  public:
@@ -14,7 +17,8 @@ class Engine {
 
   /// Runs at least one instruction and starts none at or after cycle `horizon`. It returns sooner
   /// at a watched address, and whenever the core has to look at its interrupts or its stack.
-  virtual void run(std::uint64_t horizon) = 0;
+  /// If it says true, nothing has happened but to the core's registers, memory and time.
+  virtual bool run(std::uint64_t horizon) = 0;
 
   /// Moves the core to `location` and charges the fetches there, as the end of a jump does.
   virtual void enter(std::uint32_t location) = 0;
@@ -24,6 +28,10 @@ class Engine {
   virtual void watch(std::uint32_t address) = 0;
   /// Drops all decoded code.
   virtual void forget_code() = 0;
+
+  virtual void translate(Translation /*when*/) {}
+  /// How many have run as translated code, since the engine was made.
+  virtual std::uint64_t translated_instructions() const { return 0; }
 };
 
 }  // namespace tandem

@@ -43,15 +43,16 @@ template <class Isa>
 class Interpreter final : public SlicedEngine {
  public:
   explicit Interpreter(Core& core, Isa isa = {}) : core_(core), blocks_(core, isa) {
+    core.interpreter = this;
     if constexpr (requires { isa.fewest_cycles(); }) slice_cycles_ *= isa.fewest_cycles();
   }
 
-  void run(std::uint64_t horizon) override {
+  bool run(std::uint64_t horizon) override {
     CoreState& state = core_.state();
     if (blocks_.full()) blocks_.clear();
     if (const Step* block = blocks_.find(state.location)) {
       start(block, std::min(horizon - state.cycles, slice_cycles_));
-      return;
+      return state.cycles < core_.slice_end && !state.idle() && !core_.memory().take_disturbance();
     }
     std::uint32_t asked = 0;
     const auto fetched = fetch(state.location, Cycle::kSequential, asked);
@@ -62,11 +63,39 @@ class Interpreter final : public SlicedEngine {
     start(blocks_.single(state.location, *fetched), 1);
     // A target that waits has taken that time, even for a fetch that a jump charges as one clock.
     state.cycles = std::max(state.cycles, core_.clock().cycle());
+    return false;
   }
 
   void enter(std::uint32_t location) override { arrive(location, std::nullopt); }
   void watch(std::uint32_t address) override { blocks_.watch(address); }
   void forget_code() override { blocks_.clear(); }
+
+  // For the translator.
+  auto& blocks() { return blocks_; }
+  static bool checks_stack(const tandem::Step<Isa>& step) {
+    return step.handler == Handlers::check_stack;
+  }
+
+  /// Ends a jump, which began at `from`.
+  void arrive(std::uint32_t location, std::optional<std::uint32_t> from) {
+    CoreState& state = core_.state();
+    state.location = location;
+    state.stray_jump.reset();
+    std::uint32_t asked = 0;
+    if (const Step* block = blocks_.find(location)) {
+      state.cycles += block->refill_cycles;
+    } else if (const auto fetched = fetch(location, Cycle::kNonsequential, asked)) {
+      const std::uint32_t refill = Isa::refill_cycles(fetched->cycles, location);
+      const std::uint32_t first = std::min(refill, fetched->cycles.nonsequential);
+      state.cycles += first;
+      // A longer refill is two fetches, and other initiators must find the bus taken by both.
+      if (refill > first) fetch_beyond(location);
+      state.cycles += refill - first;
+    } else {
+      state.cycles += Isa::refill_cycles({}, location);
+      state.stray_jump = from;
+    }
+  }
 
  private:
   using Step = tandem::Step<Isa>;
@@ -78,7 +107,7 @@ class Interpreter final : public SlicedEngine {
   /// Where tail calls are not optimised, as under a sanitizer, this bounds the host's stack.
   static constexpr std::uint64_t kSliceCycles = 4096;
 
-  static Interpreter& of(Core& core) { return static_cast<Interpreter&>(core.engine()); }
+  static Interpreter& of(Core& core) { return static_cast<Interpreter&>(*core.interpreter); }
 
   struct Handlers {
     /// A common operation gets a handler in which its fields are constants.
@@ -121,7 +150,7 @@ class Interpreter final : public SlicedEngine {
 
     /// The end of a block that no jump has left.
     static void run_on(Core& core, const Step* step, std::int64_t left) {
-      if (step->link == nullptr) {
+      if (step->link == nullptr || --step->link->patience <= 0) {
         leave(core, step, left);
         step->link = Interpreter::of(core).blocks_.find(step->position.location);
         return;
@@ -172,8 +201,8 @@ class Interpreter final : public SlicedEngine {
     }
     if (flow == Flow::kBranch || flow == Flow::kJump) {
       const Step* block = flow == Flow::kBranch ? step->link : of(core).blocks_.recent(target);
-      if (block == nullptr || left <= block->refill_cycles || sets_off_alarm<Kind>(core))
-          [[unlikely]] {
+      if (block == nullptr || left <= block->refill_cycles || --block->patience <= 0 ||
+          sets_off_alarm<Kind>(core)) [[unlikely]] {
         return leave_by_jump(core, step, left, target, static_cast<std::uint32_t>(before - left));
       }
       core.state().instructions +=
@@ -208,26 +237,6 @@ class Interpreter final : public SlicedEngine {
     core_.state().instructions -= step->position.retired;
     const Handler handler = step->handler == Handlers::leave ? Handlers::of(*step) : step->handler;
     handler(core_, step, begin_slice(core_, cycles));
-  }
-
-  void arrive(std::uint32_t location, std::optional<std::uint32_t> from) {
-    CoreState& state = core_.state();
-    state.location = location;
-    state.stray_jump.reset();
-    std::uint32_t asked = 0;
-    if (const Step* block = blocks_.find(location)) {
-      state.cycles += block->refill_cycles;
-    } else if (const auto fetched = fetch(location, Cycle::kNonsequential, asked)) {
-      const std::uint32_t refill = Isa::refill_cycles(fetched->cycles, location);
-      const std::uint32_t first = std::min(refill, fetched->cycles.nonsequential);
-      state.cycles += first;
-      // A longer refill is two fetches, and other initiators must find the bus taken by both.
-      if (refill > first) fetch_beyond(location);
-      state.cycles += refill - first;
-    } else {
-      state.cycles += Isa::refill_cycles({}, location);
-      state.stray_jump = from;
-    }
   }
 
   void fetch_beyond(std::uint32_t location) {

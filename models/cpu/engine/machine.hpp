@@ -83,4 +83,10 @@ concept Machine = requires(M m, typename M::Word a, Slot slot, Cycle cycle, std:
   { m.offer(helper, known, a) } -> std::same_as<typename M::Word>;
 };
 
+template <Machine M>
+typename M::Word less_signed(M& m, typename M::Word a, typename M::Word b) {
+  const auto sign = m.constant(1U << 31);
+  return m.below(a ^ sign, b ^ sign);
+}
+
 }  // namespace tandem

@@ -28,6 +28,8 @@ struct Step {
   Position position;
   /// The block that a branch leads to, once it has been taken.
   mutable const Step* link = nullptr;
+  /// Counts the jumps here down. From zero on, the interpreter returns here, for the translator.
+  mutable std::int64_t patience = 0;
   /// What a jump to this step costs beyond the jump's own cycles.
   std::uint32_t refill_cycles = 0;
   bool spins = false;

@@ -110,6 +110,7 @@ class TracingMachine : public InterpreterMachine<Isa> {
   }
 
   void access(std::uint8_t route, const Routes::Transfer& transfer) {
+    this->step().operands.seen_route = route;
     finish();
     add(now(), lines_.routes.drive<kPlain>(lines_.routes[route], now(), transfer));
     behind_ = 1;
@@ -139,6 +140,8 @@ struct Traced : Plain {
     bool plain = false;
     std::uint64_t fetched = 0;
     Routes::Route* code = nullptr;
+    /// That of its latest direct access, which the translator expects again.
+    mutable std::uint8_t seen_route = 0;
   };
   using QuickMachine = TracingMachine<Traced, true>;
   using CarefulMachine = TracingMachine<Traced, false>;

@@ -30,6 +30,9 @@ struct Isa {
   static std::uint32_t stack_pointer(const CoreState& state) {
     return kRamBytes - state.bytes[index_of(sfr::kSp)];
   }
+  static auto stack_pointer_in(Machine auto& m) {
+    return m.constant(kRamBytes) - get_sfr(m, sfr::kSp);
+  }
 
   std::uint32_t clocks_per_machine_cycle = 12;
   std::uint32_t code_base = 0;
@@ -54,6 +57,7 @@ struct Isa {
   Instruction decode(std::uint32_t bits, std::uint32_t location) const;
 
   static bool is_register(Slot slot) { return slot == kCarry; }
+  std::unique_ptr<Engine> engine(Core& core) const;
   std::unique_ptr<Engine> tracing_engine(Core& core) const;
 };
 

@@ -5,7 +5,6 @@
 
 #include "models/base/component_type.hpp"
 
-#include "models/cpu/engine/interpreter.hpp"
 #include "models/cpu/mcs51/isa.hpp"
 
 namespace tandem {
@@ -77,8 +76,7 @@ void Mcs51::Settings::declare(ParameterBinder& binder) {
 Mcs51::Mcs51(const sc_core::sc_module_name& name, Environment environment, const Settings& settings)
     : Core(name, std::move(environment), {}, checked(settings).code_base, /*word_bits=*/8),
       clocks_per_machine_cycle_(settings.clocks_per_machine_cycle) {
-  use<Interpreter>(
-      Isa{.clocks_per_machine_cycle = clocks_per_machine_cycle_, .code_base = code_base()});
+  use(Isa{.clocks_per_machine_cycle = clocks_per_machine_cycle_, .code_base = code_base()});
   auto& bytes = state().bytes;
   bytes[index_of(sfr::kSp)] = 7;
   bytes[index_of(sfr::kP0)] = bytes[index_of(sfr::kP2)] = 0xFF;

@@ -39,6 +39,7 @@ struct Isa {
   using Operands = rv32::Operands;
 
   static std::uint32_t stack_pointer(const CoreState& state) { return state.slots[kSp]; }
+  static auto stack_pointer_in(Machine auto& m) { return m.get(kSp); }
 
   unsigned extensions = kI;
   Timing timing{};
@@ -72,6 +73,7 @@ struct Isa {
   Instruction decode(std::uint32_t bits, std::uint32_t location) const;
 
   static bool is_register(Slot slot) { return slot < kDiscard; }
+  std::unique_ptr<Engine> engine(Core& core) const;
   std::unique_ptr<Engine> tracing_engine(Core& core) const;
 };
 

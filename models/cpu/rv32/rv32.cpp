@@ -3,7 +3,6 @@
 #include <array>
 
 #include "models/base/component_type.hpp"
-#include "models/cpu/engine/interpreter.hpp"
 #include "models/cpu/rv32/isa.hpp"
 #include "models/cpu/rv32/machine_mode.hpp"
 
@@ -43,7 +42,7 @@ Rv32::Rv32(const sc_core::sc_module_name& name, Environment environment, const S
       extensions_(parse_extensions(settings.isa)),
       trap_cycles_(settings.timing.trap) {
   const Isa isa{.extensions = extensions_, .timing = settings.timing};
-  use<Interpreter>(isa);
+  use(isa);
   state().slots[kMisa] = misa(isa.extensions);
   state().slots[kMhartid] = settings.hart_id;
 }

@@ -216,6 +216,13 @@ void bind_running(py::class_<Opened, Holder>& type) {
       .def("has_ended", &Opened::has_ended)
       .def("result",
            [](Opened& self) { return to_python(without_gil([&] { return self.result(); })); })
+      .def("translated_instructions",
+           [](Opened& self) {
+             std::uint64_t sum = 0;
+             for (const Program& program : self.programs())
+               sum += program.view().core.engine().translated_instructions();
+             return sum;
+           })
       .def("timeline", timeline)
       .def("snapshot", released(+[](Opened& self) { return self.control.snapshot(); }))
       .def("restore",

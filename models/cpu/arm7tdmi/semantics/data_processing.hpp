@@ -92,19 +92,24 @@ struct DataProcessing {
       if (shift != Shift::kImmediate && shift != Shift::kNone) m.set(kCarry, second.carry);
       return with_sign_and_zero(result);
     };
-    const auto arithmetic = [&](Word x, Word y, Word sum, Word carry) {
+    const auto arithmetic = [&](Word sum, Word carry, Word overflow) {
       if (!flags) return sum;
       m.set(kCarry, carry);
-      m.set(kOverflow, (x ^ sum) & (y ^ sum));
+      m.set(kOverflow, overflow);
       return with_sign_and_zero(sum);
     };
-    const auto add = [&](Word x, Word y) { return arithmetic(x, y, x + y, m.below(x + y, x)); };
+    const auto addition = [&](Word x, Word y, Word sum, Word carry) {
+      return arithmetic(sum, carry, (x ^ sum) & (y ^ sum));
+    };
+    const auto add = [&](Word x, Word y) { return addition(x, y, x + y, m.below(x + y, x)); };
     const auto subtract = [&](Word x, Word y) {
-      return arithmetic(x, ~y, x - y, m.below(x, y) ^ m.constant(1));
+      // N and V differ if x is less. In this form, a condition after it folds to that comparison.
+      const Word overflow = less_signed(m, x, y) << m.constant(31) ^ (x - y);
+      return arithmetic(x - y, m.below(x, y) ^ m.constant(1), overflow);
     };
     const auto add_with_carry = [&](Word x, Word y) {
       const Word sum = x + y + m.get(kCarry);
-      return arithmetic(x, y, sum, ((x & y) | ((x | y) & ~sum)) >> m.constant(31));
+      return addition(x, y, sum, ((x & y) | ((x | y) & ~sum)) >> m.constant(31));
     };
 
     const Word a = alu == Alu::kMov || alu == Alu::kMvn ? m.constant(0) : m.get(operands.rn);

@@ -45,27 +45,26 @@ Shifted<typename M::Word> shift_by_register(M& m, Shift shift, const Operands& o
   const Word top = m.constant(31);
   const Word rm = m.get(operands.rm);
   const Word places = m.get(operands.rs) & m.constant(0xFF);
-  const auto unless_zero = [&](Word value, Word carry) {
-    return Shifted<Word>{m.select(places, value, rm), m.select(places, carry, m.get(kCarry))};
-  };
+  const auto carry_unless_zero = [&](Word carry) { return m.select(places, carry, m.get(kCarry)); };
   if (shift == Shift::kRorByRegister) {
     const Word value = m.rotate_right(rm, places & top);
-    return unless_zero(value, value >> top);
+    return {value, carry_unless_zero(value >> top)};
   }
 
-  // All places but the last, after which the carry is the bit at the edge.
+  // After all places but the last, the carry is the bit at the edge.
+  const Word is_near = m.below(places, m.constant(32));
   const Word too_far = m.below(m.constant(32), places);
   const Word first = m.select(too_far, top, (places - one) & top);
   if (shift == Shift::kLslByRegister) {
-    const Word partial = m.select(too_far, zero, rm << first);
-    return unless_zero(partial << one, partial >> top);
+    return {m.select(is_near, rm << (places & top), zero),
+            carry_unless_zero(m.select(too_far, zero, rm << first) >> top)};
   }
   if (shift == Shift::kLsrByRegister) {
-    const Word partial = m.select(too_far, zero, rm >> first);
-    return unless_zero(partial >> one, partial & one);
+    return {m.select(is_near, rm >> (places & top), zero),
+            carry_unless_zero(m.select(too_far, zero, rm >> first) & one)};
   }
-  const Word partial = m.shift_right_signed(rm, first);
-  return unless_zero(m.shift_right_signed(partial, one), partial & one);
+  return {m.shift_right_signed(rm, m.select(is_near, places, top)),
+          carry_unless_zero(m.shift_right_signed(rm, first) & one)};
 }
 
 /// The barrel shifter's output. An engine drops the carry where nothing uses it.

@@ -21,20 +21,16 @@ typename M::Word load_data(M& m, Data data, typename M::Word address,
   const auto aligned = [&](std::uint32_t bytes) {
     return m.load(bytes, kind, address & m.constant(0 - bytes));
   };
-  const auto turn = [&](std::uint32_t bytes) {
-    return (address & m.constant(bytes - 1)) << m.constant(3);
-  };
-  switch (data) {
-    case Data::kWord: return m.rotate_right(aligned(4), turn(4));
-    case Data::kByte: return aligned(1);
-    case Data::kHalf: return m.rotate_right(aligned(2), turn(2));
-    case Data::kSignedByte:
-      return m.shift_right_signed(aligned(1) << m.constant(24), m.constant(24));
-    default: {
-      const Word sixteen = m.constant(16);
-      return m.shift_right_signed(aligned(2) << sixteen, sixteen + turn(2));
-    }
-  }
+  if (data == Data::kByte) return aligned(1);
+  if (data == Data::kSignedByte)
+    return m.shift_right_signed(aligned(1) << m.constant(24), m.constant(24));
+
+  // In this order: once it has loaded, the translator knows that there is nothing to turn.
+  const std::uint32_t bytes = data == Data::kWord ? 4 : 2;
+  const Word value = aligned(bytes);
+  const Word turn = (address & m.constant(bytes - 1)) << m.constant(3);
+  if (data != Data::kSignedHalf) return m.rotate_right(value, turn);
+  return m.shift_right_signed(value << m.constant(16), m.constant(16) + turn);
 }
 
 template <Machine M>

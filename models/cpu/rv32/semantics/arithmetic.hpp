@@ -60,12 +60,6 @@ enum class Op : std::uint8_t {
 };
 
 template <Machine M>
-typename M::Word less_signed(M& m, typename M::Word a, typename M::Word b) {
-  const auto sign = m.constant(1U << 31);
-  return m.below(a ^ sign, b ^ sign);
-}
-
-template <Machine M>
 typename M::Word sign_extended(M& m, typename M::Word value, std::uint32_t bits) {
   return m.shift_right_signed(value << m.constant(32 - bits), m.constant(32 - bits));
 }

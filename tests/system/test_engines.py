@@ -1,0 +1,211 @@
+"""The translator does what the interpreter does."""
+
+import os
+import random
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import tandem
+from random_code import Arm, Mcs51, Rv32, Thumb
+from support import BUNDLED, without
+
+pytestmark = pytest.mark.skipif(
+    "bmi2" not in Path("/proc/cpuinfo").read_text(), reason="the host has only the interpreter"
+)
+
+CORES = {"arm": ("arm7tdmi", Arm), "thumb": ("arm7tdmi", Thumb), "rv32": ("rv32", Rv32), "8051": ("mcs51", Mcs51)}
+PROGRAMS = int(os.environ.get("TANDEM_RANDOM_PROGRAMS", "60"))
+WITH_FIRMWARE = sorted({path.stem for path in BUNDLED.glob("*.json")} - {"arm7tdmi", "rv32", "mcs51"})
+SLOW_ROM = {"type": "memory.rom", "base": 0, "size": "128 KiB", "wait_states": 2}
+
+
+def figures(result):
+    return without(result, "host", "config")
+
+
+def translated_share(chip, result):
+    """Of a platform's only run."""
+    counts = (each.get("instructions", 0) for name, each in result.components.items() if "cpu" in name)
+    return chip._simulation.native.translated_instructions() / sum(counts)
+
+
+@pytest.fixture(scope="module")
+def chips(tmp_path_factory):
+    """For each core, one without wait states and one whose memories differ."""
+    folder = tmp_path_factory.mktemp("chips")
+    changes = {
+        "arm7tdmi": {"rom": SLOW_ROM, "ram": {"base": "0x2000_0000", "size": "64 KiB", "wait_states": 1}},
+        "rv32": {"flash": {"wait_states": 3}},
+        "mcs51": {"cpu": {"clocks_per_machine_cycle": 1}},
+    }
+    for name, components in changes.items():
+        text = str({"extends": name, "components": components}).replace("'", '"')
+        (folder / f"{name}.json").write_text(text)
+    return {name: [name, str(folder / f"{name}.json")] for name in changes}
+
+
+def random_run(core, seed, chips, build, folder):
+    """The arguments of a Platform, and its inputs."""
+    draw = random.Random(seed)
+    name, writer = CORES[core][0], CORES[core][1](seed)
+    config, code = draw.choice(chips[name]), writer.write()
+    settings = {"limit": f"{draw.randrange(20_000, 30_000)} us", "quantum": draw.choice(["10 ms", "77 us"])}
+    if name == "mcs51":
+        image = folder / f"{seed}.bin"
+        image.write_bytes(code)
+        return config, image, settings, {}
+    inputs = {
+        "code": code,
+        "patches": writer.patches(),
+        "data": draw.randbytes(8192),
+        "period": draw.choice([307, 2003, 50_000]),
+        "patch_every": draw.choice([7, 1000]),
+        "entry_mark": writer.entry_mark,
+    }
+    settings |= {"outputs": ["data", "code", "ticks"], "profile": draw.random() < 0.3}
+    return config, build("random_code.c", config=config), settings, inputs
+
+
+@pytest.mark.parametrize("energy", [False, True], ids=["plain", "traced"])
+@pytest.mark.parametrize("core", CORES)
+def test_random_programs_with_interrupts_and_rewritten_code(core, energy, chips, build, tmp_path):
+    shares = []
+    for seed in range(energy, PROGRAMS, 2):
+        config, image, settings, inputs = random_run(core, seed, chips, build, tmp_path)
+        seen = []
+        for engine in "interpreter", "translator":
+            chip = tandem.Platform(config, firmware=image, set=settings | {"engine": engine}, energy=energy)
+            result = chip.run(inputs)
+            share = translated_share(chip, result)
+            memory = chip.read(0x1_0F00, 512) if core == "8051" else None
+            seen.append((figures(result), dict(chip.registers), memory))
+            if energy:
+                seen[-1] += (chip.power(inputs).chip_a.tobytes(),)
+        assert seen[0] == seen[1], f"seed {seed}"
+        shares.append(share if result.stop == "limit" else 0)
+    assert np.median(shares) > 0.5
+
+
+@pytest.mark.parametrize("engine", ["auto", "translator"])
+@pytest.mark.parametrize("config", WITH_FIRMWARE)
+def test_every_bundled_platform(config, engine):
+    def observe(**settings):
+        settings |= {"limit": "100 ms", "supply.type": "supply.direct"}
+        plain = tandem.Platform(config, set=settings)
+        trace = tandem.Platform(config, set=settings | {"profile": True}, energy=True).power()
+        return [figures(each) for each in (plain.run(), plain.run(), trace.result)], trace.chip_a
+
+    expected, found = observe(engine="interpreter"), observe(engine=engine)
+    assert found[0] == expected[0]
+    assert np.array_equal(found[1], expected[1])
+
+
+def test_translations_outlast_resets_and_snapshots():
+    chip = tandem.Platform("parallel-ecdsa")
+    whole = figures(chip.run())
+    count = chip._simulation.native.translated_instructions
+    first = count()
+    chip.reset()
+    chip.run_until("sign")
+    saved = chip.snapshot()
+    assert figures(chip.resume()) == whole
+    assert count() - first > first > 0  # Nothing had to become hot again.
+    chip.restore(saved)
+    assert figures(chip.resume()) == whole
+
+
+def test_the_interpreter_translates_nothing():
+    chip = tandem.Platform("parallel-ecdsa", set={"engine": "interpreter"})
+    assert translated_share(chip, chip.run()) == 0
+
+
+def test_an_unknown_engine_is_refused(cli):
+    cli("check", "rv32", "--set", "engine=interpeter").assert_refused("engine", '"interpreter"')
+
+
+def test_a_breakpoint_that_is_set_later_stops_translated_code():
+    def cycles(engine):
+        chip = tandem.Platform("parallel-ecdsa", set={"engine": engine})
+        chip.run()
+        chip.reset()
+        return [chip.run_until("gf163_square").components.cpu.cycles for _ in range(200)]
+
+    assert cycles("translator") == cycles("interpreter")
+
+
+def test_no_page_is_writable_and_executable():
+    chip = tandem.Platform("parallel-ecdsa", set={"engine": "translator"})
+    before = Path("/proc/self/maps").read_text()
+    chip.run()
+    new = set(Path("/proc/self/maps").read_text().splitlines()) - set(before.splitlines())
+    rights = {line.split()[1] for line in new}
+    assert "r-xp" in rights
+    assert "rwxp" not in rights
+
+
+# The kernel refuses from then on to make any mapping executable.
+WITHOUT_EXECUTABLE_MEMORY = """
+import ctypes, sys, tandem
+if ctypes.CDLL(None).prctl(65, ctypes.c_ulong(1), *[ctypes.c_ulong(0)] * 3) != 0:
+    sys.exit(77)
+chip = tandem.Platform("parallel-ecdsa")
+print(chip.run().outputs["r"], chip._simulation.native.translated_instructions())
+"""
+
+
+def test_a_host_that_forbids_executable_memory_gets_the_interpreter():
+    command = [sys.executable, "-c", WITHOUT_EXECUTABLE_MEMORY]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    if done.returncode == 77:
+        pytest.skip("this kernel has no PR_SET_MDWE")
+    assert done.stdout.split() == [tandem.Platform("parallel-ecdsa").run().outputs["r"], "0"]
+
+
+EDGES = """
+#include <stdint.h>
+uint32_t first, step, writes, sum, done;
+int main(void) {
+  for (volatile uint32_t* at = (uint32_t*)first;; at = (uint32_t*)((uintptr_t)at + step), done++) {
+    if (writes) at[0] = at[1] = at[3] = done;
+    else sum += at[0] + at[1] + at[3] + ((volatile uint8_t*)at)[sum & 63];
+  }
+}"""
+
+
+@pytest.mark.parametrize("writes", [0, 1])
+@pytest.mark.parametrize(
+    ("base", "size", "step"),
+    [(0x5000_0000, 0x8000, 4), (0x5000_0000, 0x8000, -4), (0x5000_0100, 0x7F20, 4), (0xFFFF_8000, 0x8000, 4)],
+)
+def test_hot_code_that_runs_off_a_memory_faults_at_its_edge(build, base, size, step, writes):
+    def run(engine):
+        memory = {"type": "memory.ram", "base": base, "size": size}
+        settings = {"engine": engine, "other": memory, "outputs": ["sum", "done"]}
+        chip = tandem.Platform("rv32", firmware=build(EDGES, config="rv32"), set=settings)
+        result = chip.run({"first": base + 0x4000, "step": step % 2**32, "writes": writes})
+        return figures(result), translated_share(chip, result)
+
+    (expected, _), (found, share) = run("interpreter"), run("auto")
+    assert found == expected
+    assert found["stop"] == "fault"
+    assert not base <= int(re.search(r"0x\w+", str(found["fault"]["address"]))[0], 16) < base + size
+    assert share > 0.3
+
+
+@pytest.mark.parametrize("config", ["arm7tdmi", "rv32", "mcs51"])
+def test_noise_as_firmware_ends_alike(config, tmp_path):
+    for seed in range(PROGRAMS):
+        image = tmp_path / f"{seed}.bin"
+        image.write_bytes(bytes(8) + random.Random(seed).randbytes(60_000))
+        settings = {"limit": "3 ms", "cpu.reset_pc": 0x1000_0008 if config == "rv32" else 8}
+        settings |= {} if config == "mcs51" else {"cpu.on_trap": "deliver"}
+        interpreted, translated = (
+            figures(tandem.Platform(config, firmware=image, set=settings | {"engine": engine}).run())
+            for engine in ("interpreter", "translator")
+        )
+        assert translated == interpreted, f"seed {seed}"
