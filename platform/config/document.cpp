@@ -29,15 +29,15 @@ Part part_of(Part parent, std::string_view key) {
   return parent == Part::kComponents ? Part::kComponent : Part::kOther;
 }
 
-/// A new type keeps the old one's place on the chip, as far as it has use for it, and nothing else.
+/// A new type keeps the old one's place on the chip and its program, as far as it has use for them.
 void change_type(Json& component, const Json& patch) {
   const Json* old_type = component.find("type");
   const Json* new_type = patch.find("type");
   if (old_type == nullptr || new_type == nullptr || new_type->text == old_type->text) return;
-  static constexpr std::array kPlace{"base", "irq", "clock", "owner", "priority"};
+  static constexpr std::array kKept{"base", "irq", "clock", "owner", "priority", "program"};
   const std::vector<Parameter> parameters = config_parameters(read_type(*new_type));
   std::erase_if(component.children, [&parameters](const Json& member) {
-    return std::ranges::count(kPlace, member.key) == 0 ||
+    return std::ranges::count(kKept, member.key) == 0 ||
            std::ranges::count(parameters, member.key, &Parameter::name) == 0;
   });
 }
