@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <array>
 
+#include "models/crypto/ecc/processor.hpp"
 #include "platform/simulation/fault.hpp"
 #include "platform/simulation/power_reports.hpp"
 #include "platform/simulation/simulation.hpp"
@@ -33,6 +34,13 @@ Json describe_entry(const MapEntry& mapped) {
 bool has_failed(const Program& program) {
   const std::optional<Stop>& stop = program.view().core.state().stop;
   return stop && stop->is_failure();
+}
+
+std::optional<std::string> warning_of(const Component& component, const CoreState& main_core) {
+  const auto* coprocessor = dynamic_cast<const ecc::Processor*>(&component);
+  const bool halted = main_core.stop && main_core.stop->reason == Stop::Reason::kHalt;
+  return coprocessor != nullptr && halted ? coprocessor->warning_after_halt(main_core.asleep)
+                                          : component.warning();
 }
 
 }  // namespace
@@ -163,7 +171,7 @@ Json Simulation::result() {
       report_power(*meter, *component, counts);
       energy += meter->energy_of(*component);
     }
-    if (const auto warning = component->warning())
+    if (const auto warning = warning_of(*component, core().state()))
       warnings.set(component->basename(), Json::string(*warning));
     if (!counts.children.empty()) components.set(component->basename(), std::move(counts));
   }

@@ -69,6 +69,12 @@ def symbols(firmware):
     return {name: int(address, 16) for address, _, name in map(str.split, listing.splitlines())}
 
 
+def run_example(commands, folder):
+    """Runs a shell block of the manual, and gives what it printed."""
+    shell = f'tandem() {{ {" ".join(COMMAND)} "$@"; }}\npython() {{ {COMMAND[0]} "$@"; }}\n'
+    return subprocess.check_output(["bash", "-ec", shell + commands], cwd=folder, text=True)
+
+
 def example(page, language, index=0):
     """A code block of the manual."""
     text = (ROOT / page).read_text("utf-8")

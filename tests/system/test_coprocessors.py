@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 from statistics import fmean
 
 import pytest
@@ -12,7 +13,7 @@ import ecc_command
 import openssl
 import tandem
 from ecc_command import ERROR, INFINITY, ORLANDO_PAAR, Field
-from support import ROOT, without
+from support import ROOT, example, run_example, without
 
 BINARY_167 = json.loads((ROOT / "sw/crypto/study-curves.json").read_text())["curves"]["binary167"]
 B_163 = Field(openssl.parameters("B-163").polynomial)
@@ -67,8 +68,9 @@ def test_any_multiplier_equals_openssl(curve, one, other, draw):
 
 @pytest.mark.parametrize("config", ["okada-fpga", "okada-asic"])
 def test_the_smallest_multiplier_finishes_within_the_limit(config):
-    result = tandem.Platform(config, set={"ecc.w1": 1, "ecc.w2": 1}).run({"curve": "B-571"})
-    assert point(result) == openssl.multiply("B-571", int(result.outputs["k"], 16))
+    chip = tandem.Platform(config, set={"ecc.w1": 1, "ecc.w2": 1})
+    n = openssl.parameters("B-571").order
+    assert_equal_to_openssl(chip, "B-571", [n - 1, 2**569 - 1])
 
 
 @pytest.mark.parametrize("way", [{"ecc.arithmetic": "stepped"}, {"energy": True}])
@@ -136,6 +138,49 @@ def test_either_takes_the_place_of_the_other(config):
     assert orlando_paar.components.ecc.busy_cycles < okada.components.ecc.busy_cycles / 10
 
 
+def test_the_manuals_firmware_prints_openssls_x(write, tmp_path):
+    write("mine.c", example("docs/coprocessors.md", "c"))
+    printed = run_example(example("docs/coprocessors.md", "sh", -1), tmp_path)
+    assert f"{openssl.multiply('B-163', 2000)[0]:048x}" in printed
+
+
+SLEEPER = """
+#include "drivers/cpu.h"
+#include "drivers/ecc.h"
+#include "drivers/intc.h"
+uint32_t interrupt, line, spins;
+int main(void) {
+  const uint32_t low_terms[6] = {0xc9};
+  ecc_set_field(ECC_BASE, 163, low_terms);
+  if (interrupt) ecc_enable_interrupt(ECC_BASE);
+  if (line) intc_enable(INTC_BASE, ECC_IRQ);
+  ecc_start(ECC_BASE, ECC_INVERT, 1, 0, 0);
+  while (ecc_busy(ECC_BASE)) cpu_sleep();
+  if (spins) for (;;) {}
+  ecc_acknowledge(ECC_BASE);
+  for (;;) cpu_sleep();
+}"""
+
+
+@pytest.mark.parametrize(
+    ("changes", "stop", "hint"),
+    [
+        ({"inputs.line": 1}, "halt", "INVERT when the firmware halted.*ecc_enable_interrupt"),
+        ({"inputs.interrupt": 1}, "halt", "intc_enable"),
+        ({"inputs.interrupt": 1, "inputs.line": 1}, "halt", None),
+        ({"inputs.interrupt": 1, "inputs.line": 1, "inputs.spins": 1}, "halt", None),
+        ({"inputs.interrupt": 1, "inputs.line": 1, "limit": "2 ms"}, "limit", None),
+    ],
+)
+def test_only_a_halt_in_waiting_for_the_coprocessor_is_warned_of(build, changes, stop, hint):
+    bare = {"inputs": None, "outputs": None, "regions": None}
+    image = build(SLEEPER, config="okada-fpga")
+    result = tandem.Platform("okada-fpga", firmware=image, set=bare | changes).run()
+    assert (result.stop, result.components.ecc.busy_cycles > 0) == (stop, True)
+    assert hasattr(result, "warnings") == bool(hint)
+    assert hint is None or re.search(hint, result.warnings["ecc"])
+
+
 def test_a_bank_shows_the_higher_operands(image):
     chip = ecc_command.platform(image, ORLANDO_PAAR)
     ran = ecc_command.run(chip, B_163, ADD, [5, 6], fields=(127, 112, 113), bank=7)
@@ -151,6 +196,7 @@ def test_a_bank_shows_the_higher_operands(image):
     ("config", "changes", "fix"),
     [
         ("orlando-paar", {"inputs.curve": "B-233"}, '`polynomial` to "x^233 + x^74 + 1"'),
+        ("orlando-paar", {"inputs.curve": "B-163"}, '`polynomial` to "x^163 + x^7 + x^6'),
         ("okada-fpga", {"inputs.curve": "B-233", "ecc.max_degree": 163}, "raise its `max_degree`"),
     ],
 )

@@ -3,6 +3,7 @@
 import hashlib
 import random
 import re
+import subprocess
 
 import pytest
 from hypothesis import given, settings
@@ -11,11 +12,12 @@ from hypothesis import strategies as st
 import ecc_command
 import tandem
 from ecc_command import INFINITY, ORLANDO_PAAR, Field
-from support import BUNDLED, example, without
+from support import BUNDLED, example, run_example, without
 from sweep_support import InThisProcess
 
 BUILT_IN = (BUNDLED.parent / "sequencer/built-in.seq").read_text()
 FIELD = Field(2**17 + 2**3 + 1)
+SIGNED = "for bit in SCALAR with signs in r6"
 ENDLESS = "command NAF\n  r7 = 1\n  while r7 != 0\n    r8 = r8 * r0\n  end\nend\n"
 
 
@@ -260,12 +262,40 @@ def test_the_manuals_quicker_inversion(cli, write):
     assert without(again, "host") == without(after, "host")
 
 
-def test_the_manuals_square_root(build, write):
-    image = build(example("docs/sequencer.md", "c"), config="okada-fpga")
-    program = write("root.seq", example("docs/sequencer.md", "seq"))
-    changes = {"inputs": None, "regions": None, "outputs": ["root"], "ecc.program": program}
-    root = int(tandem.Platform("okada-fpga", firmware=image, set=changes).run().outputs["root"], 16)
+def test_the_manuals_check_tells_a_right_program_from_a_wrong_one(write, tmp_path):
+    check = example("docs/sequencer.md", "sh", 1)
+    write("mine.seq", with_itoh_tsujii())
+    run_example(check, tmp_path)
+    for name in "XY":
+        write("mine.seq", BUILT_IN.replace(f"{name} = restore {name}", ""))
+        with pytest.raises(subprocess.CalledProcessError, match="exit status 1"):
+            run_example(check, tmp_path)
+
+
+def test_the_manuals_square_root(write, tmp_path):
+    for language in "seq", "c", "json":
+        write(f"root.{language}", example("docs/sequencer.md", language))
+    printed = run_example(example("docs/sequencer.md", "sh", -1), tmp_path)
+    root = int(re.search(r"^root +(\w+)", printed, re.MULTILINE)[1], 16)
     assert Field(0x11B).multiply(root, root) == 0x57
+
+
+def test_a_new_type_keeps_the_program_and_drops_the_rest(cli, write):
+    write("one.seq", "command DOUBLE_AND_ADD\nr3 = 1\nend")
+    given = {"ecc.program": "one.seq", "ecc.multiply_overhead": 9}
+    given |= {"inputs.method": "double-and-add", "inputs.curve": "binary167"}
+    table = tandem.sweep("okada-asic", {"ecc.type": ["ecc.okada", "ecc.orlando-paar"]}, set=given)
+    assert list(table["components.ecc.multiplications"]) == [0, 0]
+
+    def retyped(name):
+        changes = ["ecc.program=one.seq", "ecc.multiply_overhead=9", f"ecc.type={name}"]
+        settings = [word for change in changes for word in ("--set", change)]
+        return cli("run", "okada-asic", "--set", "limit=1us", *settings, "--json", "-").json[
+            "config"
+        ]["components"]["ecc"]
+
+    assert retyped("ecc.orlando-paar")["multiply_overhead"] == 2
+    assert "program" not in retyped("peripheral.timer")
 
 
 def test_a_program_that_the_firmware_never_starts_is_warned_of(write):
@@ -327,13 +357,34 @@ def command(*lines):
         (command("r1 = r2 \N{MULTIPLICATION SIGN} r3"), 4, "after `r1 = r2 ` is not plain ASCII"),
         (command("mul r1, r2, r3"), 4, "`mul` begins no statement"),
         (command("invert(r1, r2)"), 4, "no routine `invert`"),
-        (command("if bit", "end"), 4, "inside `for bit in SCALAR`"),
-        (command("let p = bit ? r1 : r2", "p = 1"), 5, "inside `for bit in SCALAR`"),
-        (command("for bit in SCALAR", "if negative", "end", "end"), 5, "with signs in"),
+        (command("if bit", "end"), 4, "`bit` works only inside `for bit in SCALAR`"),
+        (command("let p = bit ? r1 : r2", "p = 1"), 5, "`p` works only inside `for bit in SCALAR`"),
+        (
+            command("for bit in SCALAR", "if negative", "end", "end"),
+            5,
+            "`negative` works only inside `for bit in SCALAR with signs in",
+        ),
         (command("for bit in SCALAR", "for bit in SCALAR", "end", "end"), 5, "inside another"),
-        (command("repeat exponent_above", "end"), 4, "inside `for exponent_bit"),
+        (
+            command("repeat exponent_above", "end"),
+            4,
+            "`exponent_above` works only inside `for exponent_bit",
+        ),
         (command("repeat 1000001", "end"), 4, "use 0 to 1000000"),
-        (command("if r1 == r2", "end"), 4, "expected `0`"),
+        (command("if r1 == r2", "end"), 4, "add them first"),
+        (command("r3 = r0 if r1 == r2"), 4, "add them first"),
+        (command("r3 = r0 ^ r1"), 4, "their sum, `+`"),
+        (command("r3 = r0;"), 4, "the end of the line, and a comment starts with `#`"),
+        (command("r3 = r0 // c"), 4, "the end of the line, and a comment starts with `#`"),
+        ("/* c */", 1, "a comment starts with `#`"),
+        (command(SIGNED, "r6 = r1", "end"), 5, "holds the signs"),
+        (command(SIGNED, "let p = bit ? r6 : r1", "if bit", "p = 0"), 7, "holds the signs"),
+        ("routine f(a)\na = 1\nend\n" + command(SIGNED, "f(r6)", "end"), 8, "holds the signs"),
+        (f"routine f(a)\n{SIGNED}\na = 1\nend\nend\n" + command("f(r6)"), 9, "holds the signs"),
+        (command("  repeat 2", "    if r1 == 0", "      r1 = 1", "  end"), 5, "`if` is never"),
+        (command("\trepeat 2", "\t\tr1 = 1", "\tr2 = 1"), 4, "`repeat` is never"),
+        (command("  if r1 == 0", "    repeat 2", "  else", "  end"), 6, "`repeat` of line 5 is"),
+        (command("  repeat 2", "    r1 = 1", "r1 = 0", "  end", "  repeat 3"), 8, "is never"),
         (command("else"), 4, "follows no open `if`"),
         (command("if r1 == 0", "let t = r1", "end", "t = 1"), 7, "`t` is not defined"),
         (command("let end = r1"), 4, "already has a meaning"),
@@ -348,7 +399,11 @@ def command(*lines):
         (2 * (command("r1 = 1") + "\n"), 8, "defined twice"),
         ("routine f(a)\nf(a)\nend", 2, "no routine `f` above"),
         ("routine f(a)\na = 1\nend\n" + command("f()"), 7, "takes 1 operand(s), and not 0"),
-        ("routine f()\nif bit\nend\nend\n" + command("f()"), 8, "inside `for bit in SCALAR`"),
+        (
+            "routine f()\nif bit\nend\nend\n" + command("f()"),
+            8,
+            "routine `f` works only inside `for bit",
+        ),
         ("# Nothing.", 1, "there is no command"),
         (command("r1 = 1").encode("utf-16"), 1, "save the file as UTF-8"),
     ],
@@ -360,6 +415,29 @@ def test_a_mistake_is_refused_with_its_line(cli, write, text, line, message):
     assert ended.status == 2
     assert f"wrong.seq, line {line}: " in ended.err
     assert message in ended.err
+
+
+def test_each_missing_end_of_the_built_in_file_is_traced_to_its_block(write):
+    lines, blocks, checked = BUILT_IN.splitlines(), [], 0
+    for index, line in enumerate(lines):
+        word = [*line.split(), ""][0]
+        if word in ("end", "else"):
+            opening = blocks.pop()
+        if word in ("command", "routine", "if", "else", "for", "repeat"):
+            blocks.append(index + 1)
+        if word == "end":
+            path = write("open.seq", "\n".join(lines[:index] + lines[index + 1 :]))
+            with pytest.raises(tandem.Error, match=f"line {opening}(: .*)? is never closed"):
+                tandem.Platform("okada-fpga", set={"ecc.program": path})
+            checked += 1
+    assert checked > 20
+
+
+def test_the_signs_may_be_read_in_their_loop_and_written_outside_it(cli, write):
+    loop = [SIGNED, "r1 = r6", "infinity if r6 == 0", "if r6 == 0", "end", "end", "r6 = 1"]
+    routine = "\n".join(["routine f()", "r6 = 0", *loop, "end", ""])
+    write("right.seq", routine + command("f()", *loop, "for bit in SCALAR", "r6 = 0", "end"))
+    assert cli("check", "okada-fpga", "--set", "ecc.program=right.seq").status == 0
 
 
 @pytest.mark.parametrize(

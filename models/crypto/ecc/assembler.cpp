@@ -48,14 +48,17 @@ struct Block {
   std::size_t exit = 0;
   /// What a loop ends with.
   std::optional<Microinstruction> back{};
+  /// Whether a line inside it has stood further right than its opening.
+  bool indented = false;
 };
 
 class Assembler {
  public:
   explicit Assembler(unsigned operands) : names_(operands) {}
 
-  void read(const Words& line) {
+  void read(const Words& line) try {
     words_ = line;
+    if (!blocks_.empty()) follow_indentation();
     if (words_.accept("let")) {
       let();
     } else if (blocks_.empty()) {
@@ -70,6 +73,11 @@ class Assembler {
                       "instructions; use `repeat`",
                       kMostInstructions));
     }
+  } catch (const Error& error) {
+    // A missing `end` often shows first as some other mistake.
+    if (!outdented_) throw;
+    throw Error(fmt::format("{}. Going by the indentation, the `{}` of line {} is never closed",
+                            error.what(), outdented_->keyword, outdented_->opening.line_number()));
   }
 
   Commands finish() {
@@ -80,7 +88,26 @@ class Assembler {
   }
 
  private:
-  [[noreturn]] void refuse_unclosed() const {
+  /// Indentation means nothing, but if an `end` proves to be missing, it may show where.
+  void follow_indentation() {
+    Block& block = blocks_.back();
+    const std::size_t own = words_.indentation(), opening = block.opening.indentation();
+    const bool closes = words_.peek() == "end" || words_.peek() == "else";
+    if (own > opening) {
+      block.indented = true;
+    } else if (closes && own == opening) {
+      if (outdented_ && outdented_->opening.line_number() == block.opening.line_number())
+        outdented_.reset();
+    } else if (!outdented_ && (block.indented || own < opening)) {
+      outdented_ = block;
+    }
+  }
+
+  [[noreturn]] void refuse_unclosed() {
+    if (const auto block = std::exchange(outdented_, std::nullopt)) {
+      block->opening.refuse(fmt::format(
+          "going by the indentation, this `{}` is never closed; add its `end`", block->keyword));
+    }
     blocks_.back().opening.refuse(
         fmt::format("this `{}` is never closed; add an `end`, for it or for a block inside it",
                     blocks_.back().keyword));
@@ -126,9 +153,9 @@ class Assembler {
     } else {
       std::string known;
       for (const NamedValue& each : kOperation.values) known += fmt::format("{}, ", each.name);
-      operation_ =
-          words_.number(fmt::format("{}or a number from {} to 255", known, kFirstOwnCommand),
-                        kFirstOwnCommand, 255);
+      operation_ = words_.number(
+          fmt::format("{}or a number from {} to 255", known, unsigned{kFirstOwnCommand}),
+          kFirstOwnCommand, 255);
       command_ = std::to_string(operation_);
     }
     if (commands_.contains(operation_))
@@ -164,14 +191,24 @@ class Assembler {
     }
     Words ahead = words_;
     ahead.take();
-    if (ahead.peek() == "(") return call();
-    if (ahead.peek() != "=") {
+    const std::size_t first = here();
+    if (ahead.peek() == "(") {
+      call();
+    } else if (ahead.peek() == "=") {
+      assignment();
+    } else {
       words_.refuse(
           fmt::format("{} begins no statement; write an assignment such as `r3 = r0 * r1`, a "
                       "call with its brackets, `if`, `for`, `repeat`, `while` or `end`",
                       quoted(words_.peek())));
     }
-    assignment();
+    if (overwrites_signs(
+            body_.program, first,
+            (blocks_.back().scans & kSigns) != 0 ? std::optional(signs_) : std::nullopt)) {
+      words_.refuse(
+          "this writes to the operand that holds the signs, inside the `for` that reads them; use "
+          "another operand");
+    }
   }
 
   void assignment() {
@@ -190,7 +227,10 @@ class Assembler {
     if (words_.accept("*")) return emit({.opcode = kMultiply, .to = to, .a = a, .b = operand()});
     if (words_.accept("if")) return emit({.opcode = kMoveIfZero, .to = to, .a = a, .b = is_zero()});
     if (words_.accept("^")) {
-      words_.expect("2");
+      if (!words_.accept("2"))
+        words_.refuse(
+            "expected `2` after `^`, which only squares; the exclusive or of two operands is their "
+            "sum, `+`");
       return unary(kSquare, a);
     }
     if (!words_.peek().empty()) words_.refuse_next("`+`, `*`, `^2` or `if`");
@@ -213,22 +253,30 @@ class Assembler {
       words_.refuse(fmt::format("{} takes {} operand(s), and not {}; give one for each parameter",
                                 quoted(name), routine.parameters, arguments.size()));
     }
-    need_scans(routine.scans_needed);
+    need_scans(routine.scans_needed, name, "the routine ");
     make_scans(routine.scans_made);
     append(body_.program, routine.program, arguments);
   }
 
   Operand operand() {
+    const std::string_view name = words_.peek();
     const Operand found = names_.take(words_);
-    if (found[0] != found[1]) need_scans(kScalarScan);
+    if (found[0] != found[1]) need_scans(kScalarScan, name, "the bit-dependent name ");
     return found;
   }
 
   Operand is_zero() {
     const Operand tested = operand();
     words_.expect("==");
-    words_.expect("0");
+    expect_zero();
     return tested;
+  }
+
+  void expect_zero() {
+    if (words_.accept("0")) return;
+    words_.refuse(
+        "expected `0`, the only thing to compare with; to compare two operands, add them first and "
+        "test the sum");
   }
 
   void test(Opcode opcode, Operand a) { emit({.opcode = opcode, .to = a, .a = a, .b = a}); }
@@ -239,8 +287,9 @@ class Assembler {
       return Microinstruction{.opcode = wanted ? kJumpIfClear : kJumpIfSet, .flag = flag};
     };
     const bool wanted = !words_.accept("not");
+    const std::string_view word = words_.peek();
     const auto scanned = [&](Flag flag, unsigned scan) {
-      need_scans(scan);
+      need_scans(scan, word);
       return jump(flag, wanted);
     };
     if (words_.accept("bit")) return scanned(Flag::kBit, kScalarScan);
@@ -249,7 +298,7 @@ class Assembler {
     test(kTestZero, operand());
     const bool equal = words_.accept("==");
     if (!equal && !words_.accept("!=")) words_.refuse_next("`== 0` or `!= 0`");
-    words_.expect("0");
+    expect_zero();
     return jump(Flag::kZero, equal == wanted);
   }
 
@@ -270,7 +319,8 @@ class Assembler {
       if (words_.accept("with")) {
         for (const std::string_view word : {"signs", "in"}) words_.expect(word);
         scans |= kSigns;
-        next = {.opcode = kNextSignedBit, .a = operand()};
+        signs_ = operand();
+        next = {.opcode = kNextSignedBit, .a = signs_};
       }
     }
     make_scans(scans);
@@ -282,7 +332,7 @@ class Assembler {
   void open_repeat() {
     Microinstruction count{.opcode = kCount};
     if (words_.accept("exponent_above")) {
-      need_scans(kExponentScan);
+      need_scans(kExponentScan, "exponent_above");
       count.opcode = kCountExponent;
     } else if (words_.accept("m")) {
       count.opcode = kCountToDegree;
@@ -322,6 +372,7 @@ class Assembler {
     const Block block = blocks_.back();
     blocks_.pop_back();
     names_.leave();
+    if (blocks_.empty()) outdented_.reset();
     if (block.back) emit(*block.back);
     if (!blocks_.empty()) {
       body_.program[block.exit].jump = here();
@@ -335,10 +386,12 @@ class Assembler {
     }
   }
 
-  void need_scans(unsigned scans) {
+  void need_scans(unsigned scans, std::string_view word, std::string_view kind = "") {
     const unsigned missing = scans & ~blocks_.back().scans;
-    if (missing != 0 && blocks_.front().keyword == "command")
-      words_.refuse(fmt::format("this needs a scanned bit; put it inside {}", loop_of(missing)));
+    if (missing != 0 && blocks_.front().keyword == "command") {
+      words_.refuse(fmt::format("{}{} works only inside {}; put this line in such a loop", kind,
+                                quoted(word), loop_of(missing)));
+    }
     body_.scans_needed |= missing;
   }
 
@@ -361,6 +414,9 @@ class Assembler {
   // Of the routine or command that is open, which is the first block.
   std::vector<Block> blocks_;
   Body body_;
+  /// The first block that the text has left, by its indentation, without an `end`.
+  std::optional<Block> outdented_;
+  Operand signs_{};  ///< Of the latest `for` that has them.
   std::string_view routine_;
   std::string command_;
   std::uint32_t operation_ = 0;
@@ -372,7 +428,7 @@ Commands assemble(std::string_view text, unsigned operands) {
   Assembler assembler(operands);
   TextLines lines(text);
   while (const auto line = lines.next()) {
-    const Words words(*line, lines.number());
+    const Words words(*line, lines.number(), indentation_of(*line, text));
     if (!words.peek().empty()) assembler.read(words);
   }
   return assembler.finish();

@@ -36,6 +36,10 @@ class CopiedMultiplier : public Multiplier {
   void load(const std::any& saved) final {
     static_cast<Derived&>(*this) = std::any_cast<const Derived&>(saved);
   }
+
+ private:
+  friend Derived;
+  CopiedMultiplier() = default;
 };
 
 }  // namespace tandem::ecc

@@ -270,6 +270,23 @@ std::optional<std::string> Processor::warning() const {
   return std::nullopt;
 }
 
+std::optional<std::string> Processor::warning_after_halt(bool asleep) const {
+  if (state_.first_refusal) return warning();
+  constexpr std::string_view kLine = "give it an `irq` and enable that line (intc_enable)";
+  if (state_.running) {
+    return fmt::format(
+        "was still running command {} when the firmware halted; to wait for it, {}{}",
+        state_.running->command->name,
+        kInterrupt.in(state_.control) == 0 ? "set INTERRUPT in CONTROL (ecc_enable_interrupt), "
+                                           : "",
+        kLine);
+  }
+  // A core that spins may have taken the result, and left the interrupt standing.
+  if (asleep && interrupting())
+    return fmt::format("finished a command, but the firmware slept on; to wake it, {}", kLine);
+  return warning();
+}
+
 std::any Processor::save() {
   return Saved{state_, stepped_ ? hardware_.multiplier->save() : std::any()};
 }

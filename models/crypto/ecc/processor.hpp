@@ -36,6 +36,8 @@ class Processor : public InterruptSource {
 
   Counts counts() override;
   std::optional<std::string> warning() const override;
+  /// Takes the place of `warning` if the core has halted, perhaps in waiting for this.
+  std::optional<std::string> warning_after_halt(bool asleep) const;
   std::any save() override;
 
  protected:

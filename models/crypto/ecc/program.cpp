@@ -16,4 +16,21 @@ void append(Program& whole, const Program& part, std::span<const Operand> argume
   }
 }
 
+bool overwrites_signs(const Program& program, std::size_t first,
+                      std::optional<Operand> open_signs) {
+  Operand signs = open_signs.value_or(Operand{});
+  std::size_t loop_end = open_signs ? program.size() : 0;
+  for (std::size_t place = first; place < program.size(); ++place) {
+    const Microinstruction& each = program[place];
+    if (each.opcode == Opcode::kNextSignedBit) {
+      signs = each.a;
+      loop_end = each.jump;
+    } else if (place < loop_end && assigns(each.opcode) &&
+               (each.to[0] == signs[0] || each.to[1] == signs[1])) {
+      return true;
+    }
+  }
+  return false;
+}
+
 }  // namespace tandem::ecc

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -51,6 +52,7 @@ enum class Opcode : std::uint8_t {
   kRepeat,         ///< Counts down, and jumps unless that gives zero.
 };
 
+constexpr bool assigns(Opcode opcode) { return opcode < Opcode::kInfinityIfZero; }
 constexpr bool steers(Opcode opcode) { return opcode >= Opcode::kScanScalar; }
 
 struct Microinstruction {
@@ -68,6 +70,10 @@ using Program = std::vector<Microinstruction>;
 
 /// Appends `part` to `whole`, with `arguments` in place of its parameters.
 void append(Program& whole, const Program& part, std::span<const Operand> arguments);
+
+/// Whether an instruction from `first` on writes to the operand from which a loop around it reads
+/// its signs. `open_signs` is that of a loop which began earlier and has not ended.
+bool overwrites_signs(const Program& program, std::size_t first, std::optional<Operand> open_signs);
 
 struct Command {
   std::string name;

@@ -15,13 +15,13 @@ constexpr std::uint32_t kOperandStride = 32;
 
 enum Operation : std::uint8_t {
   kAdd = 1,
-  kMultiply,
-  kSquare,
-  kInvert,
-  kLadder,
-  kDoubleAndAdd,
-  kNaf,
-  kTauNaf,
+  kMultiply = 2,
+  kSquare = 3,
+  kInvert = 4,
+  kLadder = 5,
+  kDoubleAndAdd = 6,
+  kNaf = 7,
+  kTauNaf = 8,
   /// From here up they are left to users' programs.
   kFirstOwnCommand = 16,
 };

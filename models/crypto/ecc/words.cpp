@@ -23,10 +23,19 @@ std::string_view from_first_word(std::string_view text) {
 
 }  // namespace
 
-Words::Words(std::string_view line, std::size_t line_number)
-    : rest_(from_first_word(line.substr(0, line.find('#')))), line_number_(line_number) {
+Words::Words(std::string_view line, std::size_t line_number, std::size_t indentation)
+    : rest_(from_first_word(line.substr(0, line.find('#')))),
+      line_number_(line_number),
+      indentation_(indentation) {
   if (line.find('\0') != std::string_view::npos)
     refuse("this is not plain text, but perhaps UTF-16; save the file as UTF-8");
+  for (const std::string_view foreign : {"//", "/*", ";"}) {
+    if (rest_.find(foreign) == std::string_view::npos) continue;
+    refuse(
+        fmt::format("{} has no meaning here; a statement stops at the end of the line, and a "
+                    "comment starts with `#`",
+                    quoted(foreign)));
+  }
   const auto* const odd = std::ranges::find_if(rest_, [](char character) {
     return (character < ' ' || character > '~') && character != '\t';
   });
@@ -86,6 +95,15 @@ void Words::refuse(std::string_view problem) const {
 void Words::refuse_next(std::string_view expected) const {
   refuse(rest_.empty() ? fmt::format("the line ends too early; add {}", expected)
                        : fmt::format("expected {} in place of {}", expected, quoted(peek())));
+}
+
+std::size_t indentation_of(std::string_view line, std::string_view text) {
+  constexpr std::size_t kTab = 8;
+  const std::string_view before(text.begin(), line.begin());
+  std::size_t column = 0;
+  for (const char blank : before.substr(before.find_last_not_of(" \t") + 1))
+    column += blank == '\t' ? kTab - column % kTab : 1;
+  return column;
 }
 
 std::string quoted(std::string_view word) {

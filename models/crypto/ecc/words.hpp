@@ -11,9 +11,11 @@ namespace tandem::ecc {
 class Words {
  public:
   Words() = default;
-  Words(std::string_view line, std::size_t line_number);
+  Words(std::string_view line, std::size_t line_number, std::size_t indentation);
 
   std::size_t line_number() const { return line_number_; }
+  /// In columns.
+  std::size_t indentation() const { return indentation_; }
   /// Empty at the end of the line, or at its comment.
   std::string_view peek() const;
   std::string_view take();
@@ -33,7 +35,11 @@ class Words {
  private:
   std::string_view rest_;
   std::size_t line_number_ = 0;
+  std::size_t indentation_ = 0;
 };
+
+/// The columns before `line`, which is a part of `text` and begins with its first word.
+std::size_t indentation_of(std::string_view line, std::string_view text);
 
 /// In quotes, and cut short if it is long.
 std::string quoted(std::string_view word);
