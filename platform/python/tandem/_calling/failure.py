@@ -23,7 +23,7 @@ def explain(native: _core.Simulation, return_address: int | None = None) -> str:
         problem = "the core halted, with nothing to wake it"
     else:
         problem = (
-            f"still running at the limit of {result['config']['limit']}; "
+            f"still running at the limit of {native.describe()['config']['limit']}; "
             'if it needs longer, use set={"limit": ...}'
         )
     return problem + _frames(native.backtrace(), return_address)
