@@ -40,6 +40,8 @@ class Breakpoints {
   /// They do not count against the present limit.
   std::uint64_t timeless_in_calls() const { return state_.timeless_in_calls; }
 
+  /// Then it need not hear from the core.
+  bool is_empty() const { return hooks_.empty() && pauses_.empty() && !call_; }
   /// As in CoreObserver. `executing` returns whether the core must look again.
   bool executing(std::uint32_t pc);
   void reached(std::uint32_t pc);

@@ -18,6 +18,7 @@ class EnergyAccounts {
         hertz_(clock.hertz()),
         first_(meter != nullptr ? meter->add_accounts(count) : 0) {}
 
+  bool is_metered() const { return meter_ != nullptr; }
   Ledger::Account account(std::size_t index) const { return first_ + index; }
   void open(std::size_t index, std::uint64_t cycle) const {
     mark(index, Ledger::Edge::kOpen, cycle);

@@ -11,16 +11,18 @@
 namespace tandem {
 
 Program::Program(const CoreView& view, Meter* meter)
-    : view_(view),
+    : sites_(view.core),
+      view_(view),
+      core_(view.core),
       meter_(meter),
       prefix_(view.config.name() == kMainCore ? "" : view.config.name() + ":"),
       image_(load_image(view)),
       main_(image_->symbols().entries("main")),
-      regions_(view.core, meter),
+      regions_(view.core, sites_, meter),
       breakpoints_(view.core),
       reset_pc_(view.core.pc()) {
-  if (!main_.empty()) view.core.watch(reset_pc_);
-  for (const std::uint32_t address : main_) view.core.watch(address);
+  if (!main_.empty()) sites_.watch(reset_pc_).is_landmark = true;
+  for (const std::uint32_t address : main_) sites_.watch(address).is_landmark = true;
   view.core.observe(*this);
   view.core.memory().set_memories([&view](std::uint32_t address, unsigned bytes, bool writing) {
     return std::ranges::any_of(view.memory_map, [=](const MapEntry& entry) {
@@ -56,7 +58,7 @@ void Program::measure(std::string_view region, const Json& named_by) {
 void Program::profile(const Json& named_by) {
   // Another core's bare image is no reason to refuse; all its cycles go to "(start-up)".
   if (prefix_.empty()) image_->require_symbols(named_by);
-  profiler_ = std::make_unique<Profiler>(view_.core, *image_, meter_);
+  profiler_.emplace(core_, sites_, *image_, meter_);
 }
 
 void Program::replace(std::string_view function, const Json& named_by,
@@ -69,47 +71,68 @@ void Program::replace(std::string_view function, const Json& named_by,
       named_by.refuse(fmt::format(R"("{}" replaces this function already; remove either)",
                                   known->second.accelerator->basename()));
     }
-    view_.core.watch(entry);
+    sites_.watch(entry).is_landmark = true;
   }
 }
 
 void Program::run_replaced(const Replacement& replacement) {
-  Core& core = view_.core;
-  core.run_in_no_time(replacement.most_instructions + breakpoints_.timeless_in_calls());
-  if (core.state().stop) return;
+  core_.run_in_no_time(replacement.most_instructions + breakpoints_.timeless_in_calls());
+  if (core_.state().stop) return;
   for (std::uint32_t word = 0; word < replacement.accelerator->settings().transfer_words; ++word)
-    core.memory().transfer(replacement.address);
-  const sc_core::sc_time start = core.clock().duration(core.state().cycles);
-  core.sleep_for(core.clock().cycles_covering(replacement.accelerator->work(start)));
-  reached(core.pc());
+    core_.memory().transfer(replacement.address);
+  const sc_core::sc_time start = core_.clock().duration(core_.state().cycles);
+  core_.sleep_for(core_.clock().cycles_covering(replacement.accelerator->work(start)));
+  reached(core_.pc());
+}
+
+[[gnu::always_inline]] inline void Program::set_stack_alarm() {
+  const std::uint32_t alarm =
+      std::max(regions_.stack_alarm(), profiler_ ? profiler_->stack_alarm() : 0);
+  if (alarm != core_.stack_alarm()) core_.set_stack_alarm(alarm);
+}
+
+// Out of line, so that `executing` saves no registers where nothing begins.
+[[gnu::noinline, gnu::flatten]] void Program::open_calls(std::uint32_t pc, const Site& site) {
+  const std::uint32_t function = site.function;
+  const bool is_clone = site.is_clone;
+  if (site.openings != Site::kNone) regions_.enter(pc, site.openings);
+  if (function != Site::kNone && profiler_) profiler_->enter(pc, function, is_clone);
+  set_stack_alarm();
 }
 
 void Program::executing(std::uint32_t pc) {
+  const Site* site = sites_.cached(pc);
+  if (site == nullptr || site->is_landmark || !breakpoints_.is_empty()) [[unlikely]]
+    return attend(pc);
+  if (site->function != Site::kNone || site->openings != Site::kNone) return open_calls(pc, *site);
+  set_stack_alarm();
+}
+
+void Program::attend(std::uint32_t pc) {
   if (inputs_ && std::ranges::count(main_, pc) != 0) {
     // Another core may see the variables, and must not see them early.
-    if (!inputs_->empty()) view_.core.synchronise();
+    if (!inputs_->empty()) core_.synchronise();
     for (const auto& [variable, bytes] : *inputs_) variable.write(bytes);
     inputs_.reset();
   }
-  if (breakpoints_.executing(pc)) return view_.core.look_again();
+  if (breakpoints_.executing(pc)) return core_.look_again();
   if (pc == reset_pc_ && !inputs_ && std::ranges::count(main_, pc) == 0) ++restarts_;
 
-  regions_.executing(pc);
-  if (profiler_) profiler_->executing(pc);
-  set_stack_alarm();
+  open_calls(pc, sites_[pc]);
   if (const auto found = replacements_.find(pc); found != replacements_.end())
     run_replaced(found->second);
 }
 
 void Program::reached(std::uint32_t pc) {
-  regions_.reached(pc);
-  if (profiler_) profiler_->reached(pc);
-  breakpoints_.reached(pc);
-}
-
-void Program::set_stack_alarm() {
-  view_.core.set_stack_alarm(
-      std::max(regions_.stack_alarm(), profiler_ ? profiler_->stack_alarm() : 0));
+  if (profiler_ || regions_.any_is_open()) [[likely]] {
+    const StackPosition now = core_.stack();
+    const Site& site = sites_[pc];
+    if (site.is_region_edge || now.pointer < regions_.stack_alarm()) [[unlikely]]
+      regions_.reached(pc, now);
+    if (profiler_) profiler_->reached(pc, now, site.caller);
+  }
+  if (!breakpoints_.is_empty()) [[unlikely]]
+    breakpoints_.reached(pc);
 }
 
 Program::State Program::save() const {
@@ -125,7 +148,7 @@ void Program::restore(const State& state) {
   restarts_ = state.restarts;
   breakpoints_.restore(state.breakpoints);
   regions_.restore(state.regions);
-  if (state.profile) profiler_->restore(*state.profile);
+  if (profiler_ && state.profile) profiler_->restore(*state.profile);
 }
 
 }  // namespace tandem

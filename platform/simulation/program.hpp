@@ -14,6 +14,7 @@
 #include "platform/simulation/core_view.hpp"
 #include "platform/simulation/profiler.hpp"
 #include "platform/simulation/regions.hpp"
+#include "platform/simulation/sites.hpp"
 #include "platform/simulation/variables.hpp"
 
 namespace tandem {
@@ -65,7 +66,9 @@ class Program : private CoreObserver {
 
   /// The region's report, by the order of the calls to `measure`.
   Json report_region(std::size_t index) const { return regions_.report(index); }
-  void report_profile(Json& all) const { profiler_->report(all, prefix_); }
+  void report_profile(Json& all) const {
+    if (profiler_) profiler_->report(all, prefix_);
+  }
 
  private:
   struct Replacement {
@@ -77,16 +80,22 @@ class Program : private CoreObserver {
   void run_replaced(const Replacement& replacement);
   void reached(std::uint32_t pc) override;
   void executing(std::uint32_t pc) override;
+  /// `executing` where there may be more to do than to measure.
+  void attend(std::uint32_t pc);
+  /// Its part where a function or a region begins.
+  void open_calls(std::uint32_t pc, const Site& site);
   void set_stack_alarm();
 
+  Sites sites_;
   const CoreView& view_;
+  Core& core_;
   Meter* meter_;
   std::string prefix_;
   std::unique_ptr<Image> image_;
   std::vector<std::uint32_t> main_;
   std::shared_ptr<const Inputs> inputs_;
   RegionMeter regions_;
-  std::unique_ptr<Profiler> profiler_;
+  std::optional<Profiler> profiler_;
   std::map<std::uint32_t, Replacement> replacements_;
   Breakpoints breakpoints_;
   std::uint32_t reset_pc_;

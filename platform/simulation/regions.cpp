@@ -8,18 +8,6 @@
 
 namespace tandem {
 
-void RegionMeter::Tally::close(std::uint64_t cycle, const EnergyAccounts& energy) {
-  if (!open) return;
-  const std::uint64_t taken = cycle - open->start;
-  min_cycles = count == 0 ? taken : std::min(min_cycles, taken);
-  max_cycles = std::max(max_cycles, taken);
-  stack_bytes = std::max(stack_bytes, open->frame.entry.pointer - open->lowest_stack);
-  cycles += taken;
-  stalled_seconds += energy.stalled_seconds(open->start, cycle);
-  ++count;
-  open.reset();
-}
-
 RegionMeter::Region RegionMeter::find(const Image& image, const Json& name) {
   Region region;
   // The labels that sw/drivers/region.h leaves.
@@ -28,7 +16,7 @@ RegionMeter::Region RegionMeter::find(const Image& image, const Json& name) {
   for (const Symbol& symbol : image.symbols().all()) {
     if (symbol.name.starts_with(begin))
       region.entries[symbol.address] = symbol.address + symbol.size;
-    if (symbol.name.starts_with(end)) region.ends.insert(symbol.address);
+    if (symbol.name.starts_with(end)) region.ends.push_back(symbol.address);
   }
   if (region.entries.empty() != region.ends.empty()) {
     name.refuse(fmt::format(
@@ -47,59 +35,77 @@ void RegionMeter::add(const Image& image, const Json& name) {
   region.energy = EnergyAccounts(meter_, core_.clock(), 1);
   tallies_.emplace_back();
   for (const auto& [entry, start] : region.entries) {
-    core_.watch(entry);
-    core_.watch(start);
+    std::uint32_t& list = sites_.watch(entry).openings;
+    if (list == Site::kNone) {
+      list = static_cast<std::uint32_t>(openings_.size());
+      openings_.emplace_back();
+    }
+    openings_[list].push_back(
+        {.region = regions_.size() - 1, .start = start, .is_span = !region.ends.empty()});
+    if (start != entry) sites_.watch(start).is_region_edge = true;
   }
-  for (const std::uint32_t address : region.ends) core_.watch(address);
+  for (const std::uint32_t address : region.ends) sites_.watch(address).is_region_edge = true;
 }
 
-void RegionMeter::executing(std::uint32_t pc) {
-  for (std::size_t index = 0; index < regions_.size(); ++index) {
-    const Region& region = regions_[index];
-    const auto entry = region.entries.find(pc);
-    if (tallies_[index].open || entry == region.entries.end()) continue;
-    CallFrame frame = core_.call_frame();
+void RegionMeter::enter(std::uint32_t pc, std::uint32_t openings) {
+  for (const auto& [index, start, is_span] : openings_[openings]) {
+    if (tallies_[index].open) continue;
+    // In place, since the host stalls on copying what it has just written piece by piece.
+    Call& call = tallies_[index].open.emplace();
+    call.start = core_.state().cycles;
+    call.frame = core_.call_frame();
+    const StackPosition now = core_.stack();
+    call.lowest_stack = now.pointer;
     // A call may have pushed its return address, but no call begins a span.
-    if (!region.ends.empty()) frame.entry = core_.stack();
-    tallies_[index].open =
-        Call{.start = core_.state().cycles,
-             .frame = frame,
-             .lowest_stack = core_.stack().pointer,
-             .true_start = entry->second == pc ? std::nullopt : std::optional(entry->second)};
-    if (entry->second == pc) region.energy.open(0, core_.state().cycles);
-    if (region.ends.empty()) core_.watch(frame.return_address);
+    if (is_span) call.frame.entry = now;
+    if (start != pc) {
+      call.true_start = start;
+    } else if (meter_ != nullptr) {
+      regions_[index].energy.open(0, call.start);
+    }
+    ++open_count_;
+    stack_alarm_ = std::max(stack_alarm_, now.pointer);
+    if (!is_span && !sites_[call.frame.return_address].is_region_edge)
+      sites_.watch(call.frame.return_address).is_region_edge = true;
   }
 }
 
-void RegionMeter::reached(std::uint32_t pc) {
-  if (regions_.empty()) return;
-  const StackPosition now = core_.stack();
-  for (std::size_t index = 0; index < regions_.size(); ++index) {
+void RegionMeter::reached(std::uint32_t pc, StackPosition now) {
+  const std::uint64_t cycle = core_.state().cycles;
+  stack_alarm_ = 0;
+  for (std::size_t index = 0, left = open_count_; left != 0; ++index) {
     std::optional<Call>& call = tallies_[index].open;
     if (!call) continue;
+    --left;
     if (now.stack == call->frame.entry.stack)
       call->lowest_stack = std::min(call->lowest_stack, now.pointer);
     const EnergyAccounts& energy = regions_[index].energy;
     if (call->true_start == pc) {
-      energy.open(0, core_.state().cycles);
-      call->start = core_.state().cycles;
+      energy.open(0, cycle);
+      call->start = cycle;
       call->true_start.reset();
     }
     const auto& ends = regions_[index].ends;
-    if (ends.empty() ? call->frame.has_returned(pc, now) : ends.contains(pc)) {
-      if (on_close) on_close(index, call->start, core_.state().cycles);
-      if (!call->true_start) energy.close(0, core_.state().cycles);
-      tallies_[index].close(core_.state().cycles, energy);
+    if (ends.empty() ? call->frame.has_returned(pc, now) : std::ranges::count(ends, pc) != 0) {
+      if (on_close) on_close(index, call->start, cycle);
+      if (!call->true_start) energy.close(0, cycle);
+      tallies_[index].close(cycle, energy);
+      --open_count_;
+    } else {
+      stack_alarm_ = std::max(stack_alarm_, call->lowest_stack);
     }
   }
 }
 
-std::uint32_t RegionMeter::stack_alarm() const {
-  std::uint32_t alarm = 0;
+void RegionMeter::restore(const std::vector<Tally>& tallies) {
+  tallies_ = tallies;
+  open_count_ = 0;
+  stack_alarm_ = 0;
   for (const Tally& tally : tallies_) {
-    if (tally.open) alarm = std::max(alarm, tally.open->lowest_stack);
+    if (!tally.open) continue;
+    ++open_count_;
+    stack_alarm_ = std::max(stack_alarm_, tally.open->lowest_stack);
   }
-  return alarm;
 }
 
 Json RegionMeter::report(std::size_t index) const {

@@ -1,10 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <functional>
 #include <map>
 #include <optional>
-#include <set>
 #include <string>
 #include <vector>
 
@@ -12,6 +12,7 @@
 #include "platform/config/json.hpp"
 #include "platform/firmware/image.hpp"
 #include "platform/simulation/energy_accounts.hpp"
+#include "platform/simulation/sites.hpp"
 
 namespace tandem {
 
@@ -37,7 +38,17 @@ class RegionMeter {
     double stalled_seconds = 0;
     std::optional<Call> open;
 
-    void close(std::uint64_t cycle, const EnergyAccounts& energy);
+    void close(std::uint64_t cycle, const EnergyAccounts& energy) {
+      if (!open) return;
+      const std::uint64_t taken = cycle - open->start;
+      min_cycles = count == 0 ? taken : std::min(min_cycles, taken);
+      max_cycles = std::max(max_cycles, taken);
+      stack_bytes = std::max(stack_bytes, open->frame.entry.pointer - open->lowest_stack);
+      cycles += taken;
+      stalled_seconds += energy.stalled_seconds(open->start, cycle);
+      ++count;
+      open.reset();
+    }
   };
 
   /// Hears of each call as it ends: the region's place, and the first cycle and the one after its
@@ -45,19 +56,21 @@ class RegionMeter {
   std::function<void(std::size_t, std::uint64_t, std::uint64_t)> on_close;
 
   /// `meter` may be null.
-  RegionMeter(Core& core, Meter* meter) : core_(core), meter_(meter) {}
+  RegionMeter(Core& core, Sites& sites, Meter* meter) : core_(core), sites_(sites), meter_(meter) {}
 
   /// Refuses a name that the image does not have.
   void add(const Image& image, const Json& name);
 
-  /// As in CoreObserver.
-  void reached(std::uint32_t pc);
-  void executing(std::uint32_t pc);
+  /// The instruction at `pc`, whose site has these `openings`, runs next.
+  void enter(std::uint32_t pc, std::uint32_t openings);
+  /// As in CoreObserver. It is needed only at a region's edge and below the alarm.
+  void reached(std::uint32_t pc, StackPosition now);
+  bool any_is_open() const { return open_count_ != 0; }
   /// It wants to know when the stack pointer falls below this.
-  std::uint32_t stack_alarm() const;
+  std::uint32_t stack_alarm() const { return stack_alarm_; }
 
   const std::vector<Tally>& save() const { return tallies_; }
-  void restore(const std::vector<Tally>& tallies) { tallies_ = tallies; }
+  void restore(const std::vector<Tally>& tallies);
 
   Ledger::Account account(std::size_t index) const { return regions_[index].energy.account(0); }
   /// A call that is still open counts up to the present.
@@ -68,16 +81,28 @@ class RegionMeter {
     /// From each address that opens it to the one from which it counts.
     std::map<std::uint32_t, std::uint32_t> entries;
     /// Empty for a function, which ends where it returns.
-    std::set<std::uint32_t> ends;
+    std::vector<std::uint32_t> ends;
     EnergyAccounts energy;
+  };
+
+  struct Opening {
+    std::size_t region;
+    /// The address from which it counts.
+    std::uint32_t start;
+    bool is_span;
   };
 
   static Region find(const Image& image, const Json& name);
 
   Core& core_;
+  Sites& sites_;
   Meter* meter_;
   std::vector<Region> regions_;
+  std::vector<std::vector<Opening>> openings_;
   std::vector<Tally> tallies_;
+  /// Both follow from the tallies.
+  std::size_t open_count_ = 0;
+  std::uint32_t stack_alarm_ = 0;
 };
 
 }  // namespace tandem

@@ -112,6 +112,44 @@ def test_it_follows_tail_recursion_longjmp_and_the_compilers_helpers(build, targ
     assert profile["choose"]["file"].endswith("inline0.c")
 
 
+CROWDED = """
+#define KEPT __attribute__((noipa, aligned(4096)))
+volatile int sink;
+KEPT void one(void) { sink += 1; }
+KEPT void two(void) { sink += 2; }
+KEPT void three(void) { sink += 3; }
+void (*volatile const all[])(void) = {one, two, three, two};
+KEPT void left(void) { for (int i = 0; i < 400; i++) all[i % 4](); }
+KEPT void right(void) { for (int i = 0; i < 200; i++) all[i % 2](); }
+int main(void) { left(); right(); left(); }
+"""
+
+
+@pytest.mark.parametrize("target", TARGETS)
+def test_functions_that_share_a_line_of_the_caches_stay_apart_even_over_a_restore(build, target):
+    config, flags = TARGETS[target]
+    image = build(CROWDED, flags=flags, config=config)
+    chip = tandem.Platform(config, firmware=image, set={**PROFILE, "regions": ["left", "two"]})
+    whole = chip.run().to_dict()
+    edges = {
+        caller: {name: edge["calls"] for name, edge in whole["profile"][caller]["callees"].items()}
+        for caller in ("left", "right")
+    }
+    assert edges == {
+        "left": {"one": 200, "two": 400, "three": 200},
+        "right": {"one": 100, "two": 100},
+    }
+    assert [region["count"] for region in whole["regions"].values()] == [2, 500]
+
+    chip.reset()
+    chip.run_until("two")  # With a region open, and most calls yet unseen.
+    saved = chip.snapshot()
+    for _ in range(2):
+        rest = chip.resume().to_dict()
+        assert (rest["profile"], rest["regions"]) == (whole["profile"], whole["regions"])
+        chip.restore(saved)
+
+
 def test_the_table_leads_with_the_costliest_function(cli):
     ended = cli("run", "parallel-ecdsa", "--profile")
     assert re.search(r"^function .*\ngf163_multiply +\d\d\.\d%", ended.out, re.MULTILINE)
