@@ -107,11 +107,13 @@ class Loader {
     if (fs::exists(path, unreadable) && !fs::is_directory(path, unreadable)) {
       return name.place->source->directory / name.text;
     }
-    const std::vector<std::string> names = bundled_configs(bundled_);
-    if (std::ranges::count(names, name.text) != 0) return bundled_ / (name.text + ".json");
+    if (name.text.find('/') == std::string::npos) {
+      fs::path bundled = bundled_ / (name.text + ".json");
+      if (fs::exists(bundled, unreadable)) return bundled;
+    }
     if (name.text.find_first_of("./") != std::string::npos) return path;
     name.refuse(fmt::format("{} is neither a file nor a bundled config; {}", name.shown(),
-                            suggest(name.text, names)));
+                            suggest(name.text, bundled_configs(bundled_))));
   }
 
   std::string chain() const {

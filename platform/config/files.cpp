@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <cerrno>
 #include <cstdio>
 #include <memory>
@@ -25,18 +24,22 @@ std::string read_file(const std::filesystem::path& path, std::size_t most_mebiby
   const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"),
                                                              std::fclose);
   if (files_read != nullptr) files_read->paths.push_back(path);
-  std::string bytes;
+  // In pieces, since a pipe has no size to ask for. A file's first piece is all of it.
+  constexpr std::size_t kPieceBytes = 1 << 16;
+  const std::size_t most = most_mebibytes * kMebibyte;
   std::error_code no_size;
-  if (const auto size = std::filesystem::file_size(path, no_size); !no_size)
-    bytes.reserve(std::min(size, most_mebibytes * kMebibyte));
-  // In pieces, since a pipe has no size to ask for.
-  std::array<char, 1 << 16> piece{};
+  const auto size = std::filesystem::file_size(path, no_size);
+  std::size_t piece = no_size ? kPieceBytes : std::min(size, most) + 1;
+  std::string bytes;
   while (file && std::feof(file.get()) == 0 && std::ferror(file.get()) == 0) {
-    bytes.append(piece.data(), std::fread(piece.data(), 1, piece.size(), file.get()));
-    if (bytes.size() > most_mebibytes * kMebibyte) {
+    const std::size_t before = bytes.size();
+    bytes.resize(before + piece);
+    bytes.resize(before + std::fread(&bytes[before], 1, piece, file.get()));
+    if (bytes.size() > most) {
       named_by.refuse(fmt::format("{} is over the limit of {} MiB; is it the right file?",
                                   path.string(), most_mebibytes));
     }
+    piece = kPieceBytes;
   }
   if (!file || std::ferror(file.get()) != 0) {
     named_by.refuse(fmt::format("cannot read {}: {}; check the path", path.string(),

@@ -85,13 +85,16 @@ std::optional<VariableType> read_type(Dwarf_Die* variable, std::uint64_t size) {
   return whole.size == size ? std::optional(whole) : std::nullopt;
 }
 
-bool defines(Dwarf_Die* die, std::uint32_t address) {
+/// Nothing unless it is a variable that stays in one place.
+std::optional<Dwarf_Word> fixed_address(Dwarf_Die* die) {
   Dwarf_Attribute attribute;
   Dwarf_Op* location = nullptr;
   std::size_t length = 0;
-  return dwarf_tag(die) == DW_TAG_variable &&
-         dwarf_getlocation(dwarf_attr(die, DW_AT_location, &attribute), &location, &length) == 0 &&
-         length == 1 && location->atom == DW_OP_addr && location->number == address;
+  const bool has_one =
+      dwarf_tag(die) == DW_TAG_variable &&
+      dwarf_getlocation(dwarf_attr(die, DW_AT_location, &attribute), &location, &length) == 0 &&
+      length == 1 && location->atom == DW_OP_addr;
+  return has_one ? std::optional(location->number) : std::nullopt;
 }
 
 /// Adds to `hosts` the functions in `scope` that hold a copy of `function`. `host` holds `scope`.
@@ -217,20 +220,42 @@ std::optional<Dwarf_Die> unit_at(Dwarf* dwarf, std::uint32_t address) {
 
 }  // namespace
 
+struct DwarfInfo::Variables {
+  std::vector<std::pair<Dwarf_Word, Dwarf_Die>> with_addresses;
+  Dwarf_CU* last_unit = nullptr;
+
+  /// Adds the next source file's, if there is one.
+  bool read_more(Dwarf* dwarf) {
+    Dwarf_CU* unit = nullptr;
+    Dwarf_Die top;
+    if (dwarf_get_units(dwarf, last_unit, &unit, nullptr, nullptr, &top, nullptr) != 0)
+      return false;
+    last_unit = unit;
+    each_child(&top, [this](Dwarf_Die* die) {
+      if (const auto address = fixed_address(die)) with_addresses.emplace_back(*address, *die);
+    });
+    return true;
+  }
+};
+
 DwarfInfo::DwarfInfo(Elf* elf)
     : bytes_(copy_of(elf)),
       elf_(elf_memory(bytes_.data(), bytes_.size()), elf_end),
-      dwarf_(open_dwarf(elf_.get()), dwarf_end) {}
+      dwarf_(open_dwarf(elf_.get()), dwarf_end),
+      variables_(std::make_unique<Variables>()) {}
+
+DwarfInfo::~DwarfInfo() = default;
 
 VariableType DwarfInfo::type_of(const Symbol& variable) const {
   std::optional<VariableType>& type = types_[{variable.address, variable.size}];
-  Dwarf_CU* unit = nullptr;
-  Dwarf_Die top;
-  while (!type &&
-         dwarf_get_units(dwarf_.get(), unit, &unit, nullptr, nullptr, &top, nullptr) == 0) {
-    each_child(&top, [&](Dwarf_Die* die) {
-      if (!type && defines(die, variable.address)) type = read_type(die, variable.size);
-    });
+  auto& known = variables_->with_addresses;
+  for (std::size_t next = 0; !type;) {
+    if (next < known.size()) {
+      auto& [address, die] = known[next++];
+      if (address == variable.address) type = read_type(&die, variable.size);
+    } else if (!variables_->read_more(dwarf_.get())) {
+      break;
+    }
   }
   if (!type) type = VariableType::of_size(variable.size);
   return *type;

@@ -16,6 +16,7 @@ namespace tandem {
 class DwarfInfo final : public DebugInfo {
  public:
   explicit DwarfInfo(Elf* elf);
+  ~DwarfInfo() override;
 
   VariableType type_of(const Symbol& variable) const override;
   Signature signature_of(const Symbol& function) const override;
@@ -23,11 +24,15 @@ class DwarfInfo final : public DebugInfo {
   std::set<std::string> inlined_into(std::string_view function) const override;
 
  private:
+  struct Variables;
+
   /// A copy of the file, since reading it changes it: sections are decompressed and edited.
   std::vector<char> bytes_;
   std::unique_ptr<Elf, int (*)(Elf*)> elf_;
   std::unique_ptr<Dwarf, int (*)(Dwarf*)> dwarf_;
-  /// By address and size. The search is slow, and each run asks again for its inputs.
+  /// Those of the source files that have been searched so far.
+  std::unique_ptr<Variables> variables_;
+  /// By address and size. Each run asks again for its inputs.
   mutable std::map<std::pair<std::uint64_t, std::uint64_t>, std::optional<VariableType>> types_;
 };
 

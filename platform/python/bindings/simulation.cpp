@@ -55,15 +55,33 @@ struct Dropper {
 };
 using Holder = std::unique_ptr<Opened, Dropper>;
 
+Json read_document(const std::string& config, const std::string& bundled,
+                   const std::vector<Override>& overrides, const std::optional<Option>& firmware,
+                   const std::vector<Option>& regions) {
+  Json document = load_document(config, bundled);
+  for (const auto& [path, value, source] : overrides) apply_override(document, path, value, source);
+  if (firmware) override_firmware(document, named(*firmware));
+  for (const Option& region : regions) add_region(document, named(region));
+  return document;
+}
+
+/// The resolved config and the files that were read for it. It builds no chip.
+py::tuple resolve(const std::string& config, const std::string& bundled,
+                  const std::vector<Override>& overrides, const std::optional<Option>& firmware,
+                  const std::vector<Option>& regions) {
+  FilesRead files;
+  const Json document = read_document(config, bundled, overrides, firmware, regions);
+  const Config read = without_gil([&] { return read_config(document); });
+  return py::make_tuple(to_python(read.resolved),
+                        std::vector<py::bytes>(files.paths.begin(), files.paths.end()));
+}
+
 Holder open(const std::string& config, const std::string& bundled,
             const std::vector<Override>& overrides, const std::optional<Option>& firmware,
             const std::vector<Option>& regions, bool load, bool timeline) {
   Kernel::refuse_nesting();
   FilesRead files;
-  Json document = load_document(config, bundled);
-  for (const auto& [path, value, source] : overrides) apply_override(document, path, value, source);
-  if (firmware) override_firmware(document, named(*firmware));
-  for (const Option& region : regions) add_region(document, named(region));
+  const Json document = read_document(config, bundled, overrides, firmware, regions);
   const Simulation::Options options{.load_firmware = load, .keep_timeline = timeline};
   Holder simulation(without_gil([&] { return new Opened(read_config(document), options); }));
   simulation->files_read = std::move(files.paths);
@@ -338,6 +356,7 @@ void bind_listening(py::class_<Opened, Holder>& type) {
 
 void bind_simulation(py::module_& module) {
   guard_exit_and_fork();
+  module.def("resolve", resolve);
   module.def("refuse_nesting", Kernel::refuse_nesting);
   const py::class_<Simulation::Snapshot> snapshot(module, "Snapshot");
   py::class_<Opened, Holder> type(module, "Simulation");

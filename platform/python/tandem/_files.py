@@ -1,7 +1,6 @@
 """Output files that appear whole or not at all."""
 
 import os
-import secrets
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -30,7 +29,7 @@ def replacing(path: str) -> Iterator[Path]:
             yield target  # A device or a pipe must not be replaced.
             return
         target = Path(os.path.realpath(target))
-        draft = target.with_name(f".tandem-{secrets.token_hex(4)}")
+        draft = target.with_name(f".tandem-{os.urandom(4).hex()}")
         draft.touch()
         try:
             yield draft

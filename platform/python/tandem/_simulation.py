@@ -1,6 +1,5 @@
 """The native simulation, as the Python API and the command line both use it."""
 
-import hashlib
 import json
 import os
 import threading
@@ -12,6 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from tandem import _core
+from tandem._digests import sha256_of
 from tandem._error import Error
 from tandem._power import brown_out
 
@@ -42,6 +42,35 @@ def encoded(texts: Sequence[str]) -> tuple[bytes, ...]:
         raise Error(f"{texts[0]!a} is not valid text; remove the lone surrogate") from None
 
 
+_Texts = tuple[bytes, ...]
+
+
+def _request(
+    config: str | os.PathLike[str],
+    overrides: Sequence[Override],
+    firmware: Option | None,
+    regions: Sequence[Option],
+) -> tuple[bytes, bytes, list[_Texts], _Texts | None, list[_Texts]]:
+    return (
+        encoded([os.fspath(config)])[0],
+        os.fsencode(BUNDLED_CONFIGS),
+        [encoded(override) for override in overrides],
+        encoded(firmware) if firmware else None,
+        [encoded(region) for region in regions],
+    )
+
+
+def resolve(
+    config: str | os.PathLike[str],
+    overrides: Sequence[Override],
+    firmware: Option | None,
+    regions: Sequence[Option],
+) -> tuple[dict[str, Any], list[str]]:
+    """The config of such a Simulation, and the files read for it. Its chip may yet be refused."""
+    resolved, paths = _core.resolve(*_request(config, overrides, firmware, regions))
+    return resolved, [os.fsdecode(path) for path in paths]
+
+
 class Simulation:
     def __init__(
         self,
@@ -53,15 +82,8 @@ class Simulation:
         load_firmware: bool = True,
         timeline: bool = False,
     ) -> None:
-        self.native = _core.Simulation(
-            encoded([os.fspath(config)])[0],
-            os.fsencode(BUNDLED_CONFIGS),
-            [encoded(override) for override in overrides],
-            encoded(firmware) if firmware else None,
-            [encoded(region) for region in regions],
-            load_firmware,
-            timeline,
-        )
+        request = _request(config, overrides, firmware, regions)
+        self.native = _core.Simulation(*request, load_firmware, timeline)
         self._lock = threading.RLock()
 
     def varied(self, *overrides: Override, regions: Sequence[Option] = ()) -> "Simulation":
@@ -168,4 +190,4 @@ class Simulation:
     @cached_property
     def _firmware_hashes(self) -> dict[str, str]:
         images = self.native.loaded_files()
-        return {core: hashlib.sha256(image).hexdigest() for core, image in images.items()}
+        return {core: sha256_of(image) for core, image in images.items()}

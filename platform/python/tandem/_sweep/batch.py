@@ -45,7 +45,8 @@ class Batch:
                     outcomes.append(str(error))
                 if time.perf_counter() - start > LONGEST_SECONDS:
                     break
-        return Answer(outcomes, time.perf_counter() - start)
+            # Without the folder's removal, or a slow disk would make the batches ever smaller.
+            return Answer(outcomes, time.perf_counter() - start)
 
 
 class _Runner:

@@ -8,7 +8,7 @@ from itertools import product
 from typing import Any
 
 from tandem._error import Error
-from tandem._simulation import Option, Override, Simulation
+from tandem._simulation import Option, Override, Simulation, resolve
 from tandem._sweep.axes import MOST_ROWS, Axis, Value
 
 SAMPLES = 32
@@ -98,15 +98,22 @@ class Grid:
 
     def open(self, row: int | None, *more: Override, load_firmware: bool = True) -> Simulation:
         """As `tandem run` would, with this row's values as further --set options."""
+        overrides = [*self._overrides_for(row), *more]
+        return Simulation(
+            self._config, overrides, self._firmware, self._regions, load_firmware=load_firmware
+        )
+
+    def resolve(self, row: int) -> tuple[dict[str, Any], list[str]]:
+        """The config that `open` would build a chip from, and the files read for it."""
+        return resolve(self._config, self._overrides_for(row), self._firmware, self._regions)
+
+    def _overrides_for(self, row: int | None) -> list[Override]:
         varied = [
             Override(axis.path, self._value(row, n).text, axis.source)
             for n, axis in enumerate(self.axes)
             if row is not None
         ]
-        overrides = [*self._overrides, *varied, *more]
-        return Simulation(
-            self._config, overrides, self._firmware, self._regions, load_firmware=load_firmware
-        )
+        return [*self._overrides, *varied]
 
 
 def _needs_no_new_platform(axis: Axis) -> bool:

@@ -45,11 +45,10 @@ class Packer:
         return [*self._configs, *self._files]
 
     def pack(self, row: int) -> Parcel:
-        """Raises Error if the row is refused."""
-        bare = self._grid.open(row, load_firmware=False)
-        config = bare.description["config"]
+        """Raises Error if the row's config is refused. A worker may yet refuse its chip."""
+        config, read = self._grid.resolve(row)
         named = _paths_in(config)
-        configs = [path for path in bare.files_read if _as_in_config(path) not in named]
+        configs = [path for path in read if _as_in_config(path) not in named]
         for path in configs:
             if path not in self._configs:
                 self._configs[path] = _read(path)
@@ -90,24 +89,42 @@ def _read(path: str) -> bytes:
 
 
 class Unpacker:
-    """Lays out files below `root` as they lie on the machine that packed them."""
+    """Writes a parcel's files below `root`."""
 
     def __init__(self, root: str) -> None:
         self._root = root
         self._written: set[str] = set()
+        self._apart: dict[str, Path] = {}
 
     def unpack(self, parcel: Parcel) -> Path:
         """Gives the config's path."""
-        places = {file.name: str(self._place(file.path)) for file in parcel.files}
-        for file in parcel.files:
-            if file.path not in self._written:
-                self._write(file, parcel.files)
-                self._written.add(file.path)
+        named = _paths_in(parcel.config)
+        if all(file.name in named for file in parcel.files):
+            places = {file.name: str(self._write_apart(file)) for file in parcel.files}
+        else:
+            places = self._lay_out(parcel.files)
         config = Path(self._root, "config.json")
         moved = _with_paths(parcel.config, lambda name: places.get(name, name))
         config.unlink(missing_ok=True)  # Truncating would make ext4 flush it.
         config.write_bytes(json.dumps(moved, ensure_ascii=False).encode("utf-8", "surrogateescape"))
         return config
+
+    def _write_apart(self, file: File) -> Path:
+        """In one folder of its own, since removing a folder can take longer than a row."""
+        if file.path not in self._apart:
+            place = Path(self._root, str(len(self._apart)), Path(file.path).name)
+            place.parent.mkdir()
+            place.write_bytes(file.content)
+            self._apart[file.path] = place
+        return self._apart[file.path]
+
+    def _lay_out(self, files: tuple[File, ...]) -> dict[str, str]:
+        """As they lie on the machine that packed them, for SDCC's files find one another."""
+        for file in files:
+            if file.path not in self._written:
+                self._write(file, files)
+                self._written.add(file.path)
+        return {file.name: str(self._place(file.path)) for file in files}
 
     def _place(self, path: str) -> Path:
         return Path(self._root, "files", os.path.normpath(path).lstrip("/"))
