@@ -15,7 +15,9 @@ import coprocessors
 import dsp
 import mcs51
 import power
+import profiling
 import simulators
+import start_up
 import sweeps
 import tandem
 from sources import ROUNDS, compile_program
@@ -73,8 +75,6 @@ def signature_speed():
 
 
 def core_checks():
-    # First, because a child's peak memory starts from this process's.
-    _, usage = simulators.measured([sys.executable, "-m", "tandem", "run", "parallel-ecdsa"])
     real_time = max(signature_speed() for _ in range(REPEATS))
     table, means = speed_table()
     mcs51_table, against_ucsim = mcs51.speed_table(REPEATS)
@@ -83,7 +83,6 @@ def core_checks():
         *((f"{state} against Unicorn", mean, ">=", 1.5) for state, mean in means.items()),
         ("the 8051 against ucsim", against_ucsim, ">=", 30),
         ("one signature against the real chip", real_time, ">=", 10),
-        ("MiB for `tandem run parallel-ecdsa`", usage.ru_maxrss / 1024, "<", 100),
     ]
 
 
@@ -98,6 +97,8 @@ PARTS = {
     "coprocessors": partial(checks_of, coprocessors),
     "dsp": partial(checks_of, dsp),
     "power": partial(checks_of, power),
+    "profile": partial(checks_of, profiling),
+    "start-up": partial(checks_of, start_up),
     "sweeps": partial(checks_of, sweeps),
 }
 
