@@ -16,7 +16,11 @@ class Writer:
 
     def __init__(self, seed):
         self.draw = random.Random(seed)
-        self.bits, self.pick, self.below = self.draw.getrandbits, self.draw.choice, self.draw.randrange
+        self.bits, self.pick, self.below = (
+            self.draw.getrandbits,
+            self.draw.choice,
+            self.draw.randrange,
+        )
         # Some programs have few registers and so long chains, and others too many for the host.
         self.registers = self.draw.sample(self.usable, self.pick([2, 4, len(self.usable)]))
         self.plain = []
@@ -107,7 +111,9 @@ class Arm(Writer):
         if kind == 0:
             high, low = self.draw.sample(self.registers, 2)
             form = self.pick([0, 1, 2, 3, *range(8, 16)]) << 20
-            return self.put(self.condition() | form | high << 16 | low << 12 | r() << 8 | 0x90 | r())
+            return self.put(
+                self.condition() | form | high << 16 | low << 12 | r() << 8 | 0x90 | r()
+            )
         if kind == 1 and self.below(4) == 0:
             return self.put(self.pick([0xE10F_0000 | r() << 12, 0xE128_F000 | r()]))  # The flags.
         operation = self.pick([*range(16), 2, 4, 10, 10, 13])
@@ -120,7 +126,9 @@ class Arm(Writer):
                 r() << 8 | self.bits(2) << 5 | 0x10 | r(),
             ]
         )
-        return self.put(self.condition() | operation << 21 | flags << 20 | r() << 16 | r() << 12 | second)
+        return self.put(
+            self.condition() | operation << 21 | flags << 20 | r() << 16 | r() << 12 | second
+        )
 
     def access(self):
         r, load, kind = self.register, self.bits(1), self.below(12)
@@ -143,7 +151,9 @@ class Arm(Writer):
             self.put(self.condition() | 0x109_0090 | self.bits(1) << 22 | r() << 12 | r())
         else:  # It rewrites the constant of the next instruction.
             place = len(self.code) + 4
-            self.put(self.ALWAYS | 0x5CB_0000 | r() << 12 | place, self.ALWAYS | 0x3A0_0000 | r() << 12)
+            self.put(
+                self.ALWAYS | 0x5CB_0000 | r() << 12 | place, self.ALWAYS | 0x3A0_0000 | r() << 12
+            )
 
     def relative(self, head, piece):
         self.refer(lambda at, to: [head | (to - at - 8) >> 2 & 0xFF_FFFF], piece)
@@ -199,10 +209,18 @@ class Thumb(Writer):
         r, load, kind = self.register, self.bits(1), self.below(4)
         base = self.pick([self.DATA, self.TABLE if load else self.DATA])
         if kind < 2:
-            self.put(self.pick([0x6000, 0x7000, 0x8000]) | load << 11 | self.bits(5) << 6 | base << 3 | r())
+            self.put(
+                self.pick([0x6000, 0x7000, 0x8000])
+                | load << 11
+                | self.bits(5) << 6
+                | base << 3
+                | r()
+            )
         elif kind == 2:
             index = r()
-            self.put(0x0800 | 27 << 6 | r() << 3 | index, self.pick([0, 2, 2]) << 6 | index << 3 | index)
+            self.put(
+                0x0800 | 27 << 6 | r() << 3 | index, self.pick([0, 2, 2]) << 6 | index << 3 | index
+            )
             self.put(0x5000 | self.bits(3) << 9 | index << 6 | self.DATA << 3 | r())
         else:
             self.put(0x3E08, 0xC600 | load << 11 | sum({1 << r() for _ in range(3)}))
@@ -245,7 +263,14 @@ class Rv32(Writer):
         self.put((number & 0xFFF) << 20 | source << 15 | three << 12 | to << 7 | opcode)
 
     def store(self, three, value, base, offset):
-        self.put((offset & 0xFE0) << 20 | value << 20 | base << 15 | three << 12 | (offset & 31) << 7 | 0x23)
+        self.put(
+            (offset & 0xFE0) << 20
+            | value << 20
+            | base << 15
+            | three << 12
+            | (offset & 31) << 7
+            | 0x23
+        )
 
     def prologue(self):
         for source, to in enumerate([self.DATA, self.TABLE, self.OWN], 10):
@@ -276,10 +301,14 @@ class Rv32(Writer):
         base = self.pick([self.DATA, self.MOVING, self.TABLE if load else self.DATA])
         offset = self.below(-6, 6) * 4 + (self.bits(2) if self.below(20) == 0 else 0)
         if kind == 0:  # It rewrites the constant of the next instruction.
-            self.store(0, r(), self.OWN, min(len(self.code) + 7, 2047) if len(self.code) < 2040 else -1)
+            self.store(
+                0, r(), self.OWN, min(len(self.code) + 7, 2047) if len(self.code) < 2040 else -1
+            )
             return self.immediate(0, r(), r(), 0)
         if kind == 1:
-            return self.put(self.pick([0, 1, 4, 8, 12]) << 27 | r() << 20 | self.DATA << 15 | 0x202F | r() << 7)
+            return self.put(
+                self.pick([0, 1, 4, 8, 12]) << 27 | r() << 20 | self.DATA << 15 | 0x202F | r() << 7
+            )
         if kind < 10:
             self.put(0x0F91)  # c.addi x31, 4, after which words straddle words.
         elif kind < 20:
@@ -301,7 +330,14 @@ class Rv32(Writer):
     def jump(self, piece, link=0):
         def word(at, to):
             n = to - at
-            return [(n >> 20 & 1) << 31 | (n & 0x7FE) << 20 | (n & 0x800) << 9 | n & 0xFF000 | link << 7 | 0x6F]
+            return [
+                (n >> 20 & 1) << 31
+                | (n & 0x7FE) << 20
+                | (n & 0x800) << 9
+                | n & 0xFF000
+                | link << 7
+                | 0x6F
+            ]
 
         self.refer(word, piece)
 
@@ -323,7 +359,24 @@ class Mcs51(Writer):
 
     usable = range(8)
     DIRECT = (*range(0x30), 0xE0, 0xE0, 0xE0, 0xF0, 0x82, 0xD0)
-    ALONE = (3, 4, 0x13, 0x14, 0x23, 0x33, 0x83, 0x84, 0xA3, 0xA4, 0xB3, 0xC3, 0xC4, 0xD3, 0xD4, 0xF4)
+    ALONE = (
+        3,
+        4,
+        0x13,
+        0x14,
+        0x23,
+        0x33,
+        0x83,
+        0x84,
+        0xA3,
+        0xA4,
+        0xB3,
+        0xC3,
+        0xC4,
+        0xD3,
+        0xD4,
+        0xF4,
+    )
     WITH_REGISTER = (0x08, 0x18, 0x28, 0x38, 0x48, 0x58, 0x68, 0x98, 0xC8, 0xE8, 0xF8)
 
     def encoded(self, byte):
@@ -331,7 +384,22 @@ class Mcs51(Writer):
 
     def prologue(self):
         self.put(0x80, 0x0C, *[0] * 9, 0x05, 0x7F, 0x32)  # The handler counts.
-        self.put(0x75, 0x81, 0xC0, 0x75, 0x89, 2, 0x75, 0x8C, self.below(128), 0xD2, 0x8C, 0x75, 0xA8, 0x82)
+        self.put(
+            0x75,
+            0x81,
+            0xC0,
+            0x75,
+            0x89,
+            2,
+            0x75,
+            0x8C,
+            self.below(128),
+            0xD2,
+            0x8C,
+            0x75,
+            0xA8,
+            0x82,
+        )
 
     def reload(self):
         self.put(0x90, 0x0F, 0xFA, 0x24, self.bits(8))
@@ -356,7 +424,9 @@ class Mcs51(Writer):
         if self.bits(1):
             self.put(self.pick([0xE0, 0xF0]), 0xA3)
         else:
-            self.put(0x54, 0xBF, 0xF8 | pointer, self.pick([*self.WITH_REGISTER, 0xD8]) - 2 | pointer)
+            self.put(
+                0x54, 0xBF, 0xF8 | pointer, self.pick([*self.WITH_REGISTER, 0xD8]) - 2 | pointer
+            )
 
     def branch(self, piece):
         head = self.pick(

@@ -32,7 +32,16 @@ constexpr std::array<Entry, 6> kEntries{{
 }};
 
 unsigned bank_of(std::uint32_t mode) {
-  return static_cast<unsigned>(std::ranges::find(kModes, mode) - kModes.begin()) % kBankCount;
+  // A table, since a profile asks at each call and return.
+  static constexpr auto kBankOfMode = [] {
+    std::array<std::uint8_t, kModeBits + 1> banks{};
+    for (std::uint32_t each = 0; each < banks.size(); ++each) {
+      const auto place = std::ranges::find(kModes, each) - kModes.begin();
+      banks[each] = static_cast<std::uint8_t>(place % kBankCount);
+    }
+    return banks;
+  }();
+  return kBankOfMode[mode & kModeBits];
 }
 
 void swap_banks(CoreState& state, unsigned from, unsigned to) {
