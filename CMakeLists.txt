@@ -44,9 +44,10 @@ file(READ models/crypto/ecc/built-in.seq built_in_commands)
 file(CONFIGURE OUTPUT generated/built-in.seq.inc CONTENT [[R"seq(@built_in_commands@)seq"]] @ONLY)
 set_source_files_properties(models/crypto/ecc/built_in.cpp PROPERTIES
   INCLUDE_DIRECTORIES ${PROJECT_BINARY_DIR}/generated)
-# Their loops over samples are worth vectorising.
+# Their loops over samples are worth vectorising, and must round alike on every host.
 file(GLOB power_sources CONFIGURE_DEPENDS models/power/*.cpp)
-set_source_files_properties(${power_sources} models/base/activity.cpp PROPERTIES COMPILE_OPTIONS -O3)
+set_source_files_properties(${power_sources} models/base/activity.cpp PROPERTIES
+  COMPILE_OPTIONS "-O3;-ffp-contract=off;-fno-math-errno;-fno-trapping-math")
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   # Tracing counts bits all the time. Every x86-64 since 2008 has the instruction.
   target_compile_options(models PRIVATE -mpopcnt)

@@ -11,16 +11,23 @@ namespace {
 
 /// Moves `from` onto `to`, and gives its sum.
 VECTORISED std::int64_t move_onto(std::span<Femtojoules> from, Femtojoules* __restrict to) {
-  std::int64_t total = 0;
-  for (std::size_t at = 0; at < from.size(); ++at) {
+  // Two narrow sums are quicker than a wide one: that of the upper halves tells what the other
+  // lost.
+  static_assert(Activity::kRingCycles <= 1 << 16);
+  std::uint32_t wrapped = 0;
+  std::uint32_t upper = 0;
+  const std::size_t count = from.size();
+#pragma GCC unroll 2
+  for (std::size_t at = 0; at < count; ++at) {
     to[at] += from[at];
-    total += static_cast<std::uint32_t>(from[at]);
+    wrapped += static_cast<std::uint32_t>(from[at]);
+    upper += static_cast<std::uint32_t>(from[at]) >> 16;
     from[at] = 0;
   }
-  return total;
+  return (std::int64_t{upper} << 16) + (wrapped - (upper << 16));
 }
 
-void raise(std::span<Femtojoules> cycles, Femtojoules level) {
+VECTORISED void raise(std::span<Femtojoules> cycles, Femtojoules level) {
   for (Femtojoules& each : cycles) each += level;
 }
 
@@ -113,9 +120,12 @@ Femtojoules Activity::level() const {
 
 Femtojoules Activity::drain_levels(std::span<Femtojoules> sum, std::span<Femtojoules> part) {
   const std::uint64_t end = drained_ + sum.size();
+  for (; !changes_.empty() && changes_.front().cycle <= drained_; changes_.pop_front())
+    doing_ = changes_.front().doing;
   if (part.empty() && (changes_.empty() || changes_.front().cycle >= end)) {
-    credited_ += level() * std::ssize(sum);
-    return level();
+    const Femtojoules each = level();
+    credited_ += each * std::ssize(sum);
+    return each;
   }
   for (std::uint64_t cycle = drained_; cycle < end;) {
     for (; !changes_.empty() && changes_.front().cycle <= cycle; changes_.pop_front())

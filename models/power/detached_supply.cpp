@@ -7,6 +7,7 @@
 
 #include "models/base/component_type.hpp"
 #include "models/base/error.hpp"
+#include "models/base/vectorised.hpp"
 
 namespace tandem {
 namespace {
@@ -31,6 +32,19 @@ constexpr std::size_t kTableSteps = 1024;
 
 /// The product of two of these is never denormal, which would be slow.
 float flushed(double value) { return value < 1e-18 ? 0 : static_cast<float>(value); }
+
+/// Writes each step's mean voltage, which falls from `first` by `slope` for each ampere drawn.
+VECTORISED void discharge(RunningSum& drawn, float first, float slope,
+                          std::span<const float> amperes, float* __restrict volts) {
+  drawn.add(amperes, volts, [=](auto sums, auto each) __attribute__((always_inline)) {
+    const auto mean = first - (sums - each * 0.5F) * slope;
+    return mean > 0 ? mean : 0;
+  });
+}
+
+VECTORISED void scale(const float* from, float factor, std::size_t count, float* __restrict to) {
+  for (std::size_t at = 0; at < count; ++at) to[at] = factor * from[at];
+}
 
 void refuse_nonsense(const DetachedSupply::Settings& settings) {
   if (settings.reset_voltage >= settings.circuit.voltage) {
@@ -193,6 +207,7 @@ void DetachedSupply::feed_from_both(std::span<const float> amperes, std::span<fl
 
     const double from_spent = std::max(0.0, after - state_.spent_sag);
     state_.charge += amperes[at];
+    state_.drawn = RunningSum(state_.charge);
     state_.spent_sag += from_spent;
     state_.first_sag -= from_spent;
     state_.most_sag = std::max(state_.most_sag, after);
@@ -201,28 +216,20 @@ void DetachedSupply::feed_from_both(std::span<const float> amperes, std::span<fl
 }
 
 void DetachedSupply::feed_from_one(std::span<const float> amperes, std::span<float> volts) {
-  // Only the running sum is serial, so it has a loop to itself.
-  double charge = state_.charge;
-  for (std::size_t at = 0; at < amperes.size(); ++at) {
-    charge += amperes[at];
-    volts[at] = static_cast<float>(charge);
-  }
-  const auto first = static_cast<float>(core_volts_at(state_.first_sag));
-  const auto slope = static_cast<float>(sag_per_ampere_);
-  for (std::size_t at = 0; at < amperes.size(); ++at)
-    volts[at] = std::max(0.0F, first - (volts[at] - amperes[at] / 2) * slope);
+  const RunningSum before = state_.drawn;
+  discharge(state_.drawn, static_cast<float>(core_volts_at(state_.first_sag)),
+            static_cast<float>(sag_per_ampere_), amperes, volts.data());
+  state_.charge = state_.drawn.total();
 
   // The voltage only falls, so it is lowest at the end.
-  const double sag = sag_after(charge);
-  if (sag > state_.most_sag) {
-    state_.most_sag = sag;
-    double again = state_.charge;
-    for (std::size_t at = 0; !state_.brown_out && sag > fatal_sag() && at < amperes.size(); ++at) {
-      again += amperes[at];
-      if (sag_after(again) > fatal_sag()) brown_out_after(at);
-    }
+  const double sag = sag_after(state_.charge);
+  if (sag <= state_.most_sag) return;
+  state_.most_sag = sag;
+  RunningSum again = before;
+  for (std::size_t at = 0; !state_.brown_out && sag > fatal_sag() && at < amperes.size(); ++at) {
+    again.add(amperes[at]);
+    if (sag_after(again.total()) > fatal_sag()) brown_out_after(at);
   }
-  state_.charge = charge;
 }
 
 void DetachedSupply::recharge(std::span<float> amperes) const {
@@ -232,7 +239,7 @@ void DetachedSupply::recharge(std::span<float> amperes) const {
     const double left =
         step == offset ? 1 : std::exp(-static_cast<double>(step - offset) / time_constant_steps_);
     const float first = flushed(state_.spent_sag * inrush_siemens_ * left);
-    for (std::size_t at = 0; at < count; ++at) amperes[at] = first * decay_[offset + at];
+    scale(&decay_[offset], first, count, amperes.data());
     amperes = amperes.subspan(count);
     step += count;
   }
@@ -266,6 +273,7 @@ void DetachedSupply::switch_over() {
   state_.first_sag = fresh;
   state_.most_charge = std::max(state_.most_charge, state_.charge);
   state_.charge = 0;
+  state_.drawn = {};
   state_.position = 0;
   ++state_.windows;
 }

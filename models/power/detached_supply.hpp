@@ -4,6 +4,7 @@
 
 #include "models/base/power_type.hpp"
 #include "models/power/circuit_supply.hpp"
+#include "models/power/running_sum.hpp"
 
 namespace tandem {
 
@@ -63,6 +64,8 @@ class DetachedSupply final : public CircuitSupply {
     /// steps.
     double charge = 0;
     double most_charge = 0;
+    /// The parts of `charge`.
+    RunningSum drawn{};
     /// The feeding capacitor's, without `charge`.
     double first_sag = 0;
     /// The other's. Its recharge is booked when the window ends.

@@ -1,16 +1,22 @@
 #include "models/power/domain.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "models/base/vectorised.hpp"
 
 namespace tandem {
 namespace {
 
-VECTORISED void convert(std::span<const Femtojoules> energies, Femtojoules steady, float factor,
-                        float constant, float* to) {
-  for (std::size_t at = 0; at < energies.size(); ++at)
+/// Clears `energies` while they are in the cache.
+VECTORISED void convert(std::span<Femtojoules> energies, Femtojoules steady, float factor,
+                        float constant, float* __restrict to) {
+  const std::size_t count = energies.size();
+#pragma GCC unroll 2
+  for (std::size_t at = 0; at < count; ++at) {
     to[at] = static_cast<float>(energies[at] + steady) * factor + constant;
+    energies[at] = 0;
+  }
 }
 
 }  // namespace
@@ -29,7 +35,10 @@ double Domain::static_watts() const {
 
 void Domain::drain(std::uint64_t end, bool by_component) {
   const std::size_t count = end - std::min(end, drained());
-  sum_.assign(count, 0);
+  if (!std::exchange(sum_is_zero_, false)) sum_.clear();
+  const std::size_t zeros = std::min(sum_.size(), count);
+  sum_.resize(count);
+  std::fill_n(sum_.data() + zeros, count - zeros, 0);
   before_.clear();
   steady_ = 0;
   Activity::PartOf part;
@@ -57,7 +66,7 @@ std::int64_t Domain::energy_before(std::uint64_t cycle) {
   return before_[sum_.size() - std::min<std::uint64_t>(drained() - cycle, sum_.size())];
 }
 
-std::span<const float> Domain::scaled(std::span<const Femtojoules> energies, Femtojoules steady,
+std::span<const float> Domain::scaled(std::span<Femtojoules> energies, Femtojoules steady,
                                       double watts, double factor) {
   const auto each = static_cast<float>(factor * kFemto * static_cast<double>(clock_.hertz()));
   const auto constant = static_cast<float>(factor * watts);
@@ -67,6 +76,7 @@ std::span<const float> Domain::scaled(std::span<const Femtojoules> energies, Fem
 }
 
 std::span<const float> Domain::power(double factor) {
+  sum_is_zero_ = true;
   return scaled(sum_, steady_, static_watts(), factor);
 }
 

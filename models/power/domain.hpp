@@ -6,6 +6,7 @@
 
 #include "models/base/activity.hpp"
 #include "models/base/clock.hpp"
+#include "models/power/samples.hpp"
 
 namespace tandem {
 
@@ -33,6 +34,7 @@ class Domain {
   std::int64_t energy_before(std::uint64_t cycle);
 
   /// The stretch as power, times `factor`: the whole, and what it has of any component of the chip.
+  /// Each uses its energies up, so it comes once, and after `energy_before`.
   std::span<const float> power(double factor);
   std::span<const float> power_of(std::size_t component, double factor);
 
@@ -41,21 +43,22 @@ class Domain {
   void set_total(std::int64_t total);
 
  private:
-  std::span<const float> scaled(std::span<const Femtojoules> energies, Femtojoules steady,
-                                double watts, double factor);
+  std::span<const float> scaled(std::span<Femtojoules> energies, Femtojoules steady, double watts,
+                                double factor);
 
   Clock clock_;
   std::span<Activity* const> all_;
   std::vector<Activity*> members_;
   bool is_steady_ = true;
 
-  std::vector<Femtojoules> sum_;
+  Buffer<Femtojoules> sum_;
+  bool sum_is_zero_ = true;
   /// What each cycle takes besides `sum_`.
   Femtojoules steady_ = 0;
-  std::vector<std::vector<Femtojoules>> parts_;
+  std::vector<Buffer<Femtojoules>> parts_;
   /// For each cycle and the end, the energy before it. It is made when it is asked for.
   std::vector<std::int64_t> before_;
-  std::vector<float> power_;
+  Samples power_;
   std::int64_t total_ = 0;
 };
 

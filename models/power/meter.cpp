@@ -13,8 +13,9 @@ namespace {
 using sc_core::sc_time;
 using Wide = __uint128_t;
 
-/// The rest of a ring takes the instructions that are under way at the next reading.
-constexpr std::uint64_t kMostSteps = Activity::kRingCycles / 4;
+/// The rest of a ring takes the instruction that is under way at the next reading. Between
+/// `add_near`s, the longest has 16 accesses and 3 fetches of 255 cycles each.
+constexpr std::uint64_t kMostSteps = Activity::kRingCycles - 5120;
 constexpr std::uint64_t kMostSamplesInAStep = 10'000;
 /// A quarter of what Femtojoules holds, as a source may switch several times in a cycle.
 constexpr double kMostJoulesInACycle = 500e-9;
@@ -200,19 +201,26 @@ void Meter::settle_ledger() {
   });
 }
 
-void Meter::mix(std::uint64_t step) {
+void Meter::gather(std::uint64_t most) {
   const double to_amperes = scale() / supply_.nominal_volts();
+  shares_.resize(flow_.components.size());
   for (std::size_t input = 0; input < domains_.size(); ++input) {
-    flow_.chip.feed(input, domains_[input].power(to_amperes));
-    for (std::size_t each = 0; each < flow_.components.size(); ++each)
+    chip_ = domains_[input].power(to_amperes);
+    if (shares_.empty() && flow_.chip.is_transparent() && chip_.size() <= most) return;
+    flow_.chip.feed(input, chip_);
+    for (std::size_t each = 0; each < shares_.size(); ++each)
       flow_.components[each].feed(input, domains_[input].power_of(each, to_amperes));
   }
-  const std::size_t count =
-      std::min<std::uint64_t>(flow_.chip.ready(), step - std::min(step, flow_.fed));
-  flow_.chip.take(count, chip_);
-  shares_.resize(flow_.components.size());
+  const std::size_t count = std::min<std::uint64_t>(flow_.chip.ready(), most);
+  flow_.chip.take(count, mixed_);
+  chip_ = mixed_;
   for (std::size_t each = 0; each < shares_.size(); ++each)
     flow_.components[each].take(count, shares_[each]);
+}
+
+void Meter::mix(std::uint64_t step) {
+  gather(step - std::min(step, flow_.fed));
+  const std::size_t count = chip_.size();
   follow_core(shares_.empty() ? 0 : count);
 
   for (std::size_t done = 0; done < count;) {
@@ -238,8 +246,8 @@ void Meter::follow_core(std::size_t count) {
 }
 
 void Meter::pass_on(std::size_t first, std::size_t count) {
-  Signals signals{.chip = std::span(chip_).subspan(first, count)};
-  for (const std::vector<float>& share : shares_)
+  Signals signals{.chip = chip_.subspan(first, count)};
+  for (const Samples& share : shares_)
     signals.components.push_back(std::span(share).subspan(first, count));
   if (!pc_.empty()) signals.pc = std::span(pc_).subspan(first, count);
   pass(std::move(signals));
@@ -262,11 +270,12 @@ void Meter::pass(Signals signals) {
     supply_.feed(signals.chip, pin_, core_);
     signals.pin = pin_;
   } else {
-    core_.resize(signals.chip.size(), static_cast<float>(supply_.nominal_volts()));
+    core_.resize(std::max(core_.size(), signals.chip.size()),
+                 static_cast<float>(supply_.nominal_volts()));
     signals.pin = signals.chip;
   }
   if (!flow_.sampler) return;
-  signals.core = core_;
+  signals.core = std::span(core_).first(signals.chip.size());
   flow_.sampler->feed(signals, listening_.sink);
 }
 
@@ -307,9 +316,11 @@ void Meter::restore(const State& state) {
   }
   if (listening_.sink && now() == sc_core::SC_ZERO_TIME) {
     flow_.components.assign(listening_.detail ? components_.size() : 0, flow_.chip);
+    std::optional<float> ideal_volts;
+    if (!supply_.is_a_circuit()) ideal_volts = static_cast<float>(supply_.nominal_volts());
     flow_.sampler.emplace(settings_.probe, steps_.hertz(),
                           settings_.seed ^ std::uint64_t{variant_} << 32, flow_.components.size(),
-                          !listening_.within.empty());
+                          !listening_.within.empty(), ideal_volts);
   }
   due_.cancel();
   due_.notify(sc_core::SC_ZERO_TIME);

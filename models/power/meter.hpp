@@ -102,6 +102,8 @@ class Meter : public sc_core::sc_module {
   void read_if_due();
   void take_reading(bool at_end);
   void settle_ledger();
+  /// Makes the chip's current, and its shares, for the steps that are known; at most `most`.
+  void gather(std::uint64_t most);
   void mix(std::uint64_t step);
   void follow_core(std::size_t count);
   void pass_on(std::size_t first, std::size_t count);
@@ -125,11 +127,12 @@ class Meter : public sc_core::sc_module {
   sc_core::sc_event due_;
 
   // The steps of one reading.
-  std::vector<float> chip_;
-  std::vector<std::vector<float>> shares_;
+  std::span<const float> chip_;
+  Samples mixed_;
+  std::vector<Samples> shares_;
   std::vector<std::uint32_t> pc_;
-  std::vector<float> pin_;
-  std::vector<float> core_;
+  Samples pin_;
+  Samples core_;
 };
 
 }  // namespace tandem

@@ -8,6 +8,11 @@ Mixer::Mixer(std::span<const std::uint64_t> input_hertz, std::uint64_t output_he
   for (const std::uint64_t hertz : input_hertz) inputs_.push_back({Resampler(hertz, output_hertz)});
 }
 
+bool Mixer::is_transparent() const {
+  const Input& first = inputs_.front();
+  return inputs_.size() == 1 && first.resampler.is_transparent() && first.waiting.empty();
+}
+
 void Mixer::feed(std::size_t input, std::span<const float> values) {
   inputs_[input].resampler.feed(values, inputs_[input].waiting);
 }
@@ -17,9 +22,8 @@ std::size_t Mixer::ready() const {
   return waiting(*std::ranges::min_element(inputs_, {}, waiting));
 }
 
-void Mixer::take(std::size_t count, std::vector<float>& sum) {
-  if (std::vector<float>& only = inputs_.front().waiting;
-      inputs_.size() == 1 && only.size() == count) {
+void Mixer::take(std::size_t count, Samples& sum) {
+  if (Samples& only = inputs_.front().waiting; inputs_.size() == 1 && only.size() == count) {
     sum.swap(only);
     only.clear();
     return;

@@ -13,16 +13,18 @@ class Mixer {
  public:
   Mixer(std::span<const std::uint64_t> input_hertz, std::uint64_t output_hertz);
 
+  /// The next outputs would be those of its only input, so they need not pass through it.
+  bool is_transparent() const;
   void feed(std::size_t input, std::span<const float> values);
   /// How many outputs have all their inputs.
   std::size_t ready() const;
   /// Replaces `sum` with the next `count` of those.
-  void take(std::size_t count, std::vector<float>& sum);
+  void take(std::size_t count, Samples& sum);
 
  private:
   struct Input {
     Resampler resampler;
-    std::vector<float> waiting{};
+    Samples waiting{};
   };
 
   std::vector<Input> inputs_;

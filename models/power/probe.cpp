@@ -10,20 +10,24 @@ namespace {
 constexpr std::uint64_t kMostHertz = 10'000'000'000;
 /// The streams before it are the signals' noise.
 constexpr std::uint64_t kJitterStream = 256;
+/// Inputs that stay in the first cache from one stage to the next.
+constexpr std::size_t kPiece = 1024;
 
-Probe::Settings for_signal(Probe::Settings settings, Probe::Signal signal) {
-  if (signal == Probe::Signal::kClean) {
-    settings.noise = 0;
-    settings.bits.reset();
-    settings.full_scale.reset();
-  }
-  return settings;
+Digitiser digitiser(const Probe::Settings& settings, Probe::Signal signal, std::uint64_t seed) {
+  const ProbeNoise noise(seed, static_cast<std::uint64_t>(signal));
+  if (signal == Probe::Signal::kClean) return {0, noise, std::nullopt, std::nullopt};
+  return {settings.noise, noise, settings.full_scale, settings.bits};
 }
 
-std::variant<Resampler, ProbeFrontEnd> front_end(const Probe::Settings& settings,
-                                                 std::uint64_t input_hertz, std::uint64_t seed) {
+std::variant<Resampler, ProbeFilter, ProbeFrontEnd> front_end(const Probe::Settings& settings,
+                                                              std::uint64_t input_hertz,
+                                                              std::uint64_t seed) {
   const std::uint64_t rate = settings.sample_rate.value_or(input_hertz);
-  if (!settings.bandwidth && settings.jitter == 0) return Resampler(input_hertz, rate);
+  if (settings.jitter == 0) {
+    if (!settings.bandwidth) return Resampler(input_hertz, rate);
+    if (input_hertz % rate == 0 || rate % input_hertz == 0)
+      return ProbeFilter(input_hertz, rate, *settings.bandwidth);
+  }
   return ProbeFrontEnd(input_hertz, rate, settings.bandwidth, settings.jitter,
                        ProbeNoise(seed, kJitterStream));
 }
@@ -73,33 +77,38 @@ void Probe::Settings::declare(ParameterBinder& binder) {
 }
 
 Probe::Probe(const Settings& settings, std::uint64_t input_hertz, Signal signal, std::uint64_t seed)
-    : settings_(for_signal(checked(settings), signal)),
-      is_transparent_(settings_.sample_rate == input_hertz && !settings_.bandwidth &&
-                      settings_.jitter == 0 && settings_.noise == 0 && !settings_.full_scale),
-      front_end_(front_end(settings_, input_hertz, seed)),
-      noise_(seed, static_cast<std::uint64_t>(signal)) {}
+    : front_end_(front_end(checked(settings), input_hertz, seed)),
+      digitiser_(digitiser(settings, signal, seed)) {}
 
-void Probe::feed(std::span<const float> input, std::vector<float>& samples) {
-  const std::size_t before = samples.size();
-  std::visit([&](auto& each) { each.feed(input, samples); }, front_end_);
-  const auto fresh = std::span(samples).subspan(before);
-  if (settings_.noise != 0) noise_.add(samples_, static_cast<float>(settings_.noise), fresh);
-  quantise(fresh);
-  samples_ += fresh.size();
+bool Probe::has_no_front_end() const {
+  const auto* resampler = std::get_if<Resampler>(&front_end_);
+  return resampler != nullptr && resampler->is_transparent();
 }
 
-void Probe::quantise(std::span<float> samples) const {
-  if (!settings_.full_scale) return;
-  const auto top = static_cast<float>(*settings_.full_scale);
-  for (float& sample : samples) sample = std::min(std::max(sample, 0.0F), top);
-  if (!settings_.bits) return;
-  const double step = static_cast<double>(top) / ((1 << *settings_.bits) - 1);
-  const double levels_per_ampere = 1 / step;
-  for (float& sample : samples) {
-    // NOLINTNEXTLINE(bugprone-incorrect-roundings): it is never negative, and this vectorises.
-    const auto level = static_cast<std::int32_t>(sample * levels_per_ampere + 0.5);
-    sample = static_cast<float>(level * step);
+void Probe::through_front_end(std::span<const float> input, const auto& take) {
+  for (std::size_t first = 0; first < input.size(); first += kPiece) {
+    const auto piece = input.subspan(first, std::min(kPiece, input.size() - first));
+    if (has_no_front_end()) {
+      take(piece);
+    } else {
+      std::visit([&](auto& each) { each.feed(piece, piece_); }, front_end_);
+      take(piece_);
+      piece_.clear();
+    }
   }
+}
+
+void Probe::feed(std::span<const float> input, Samples& samples) {
+  if (digitiser_.is_transparent())
+    return std::visit([&](auto& each) { each.feed(input, samples); }, front_end_);
+  through_front_end(input, [&](std::span<const float> piece) { digitiser_.feed(piece, samples); });
+}
+
+void Probe::feed_with(Probe& twin, std::span<const float> input, Samples& samples, Samples& twins) {
+  through_front_end(input, [&](std::span<const float> piece) {
+    digitiser_.feed(piece, samples);
+    twin.digitiser_.feed(piece, twins);
+  });
 }
 
 }  // namespace tandem

@@ -4,11 +4,11 @@
 #include <optional>
 #include <span>
 #include <variant>
-#include <vector>
 
 #include "models/base/parameter.hpp"
+#include "models/power/digitiser.hpp"
+#include "models/power/probe_filter.hpp"
 #include "models/power/probe_front_end.hpp"
-#include "models/power/probe_noise.hpp"
 #include "models/power/resampler.hpp"
 
 namespace tandem {
@@ -42,20 +42,22 @@ class Probe {
   Probe(const Settings& settings, std::uint64_t input_hertz, Signal signal, std::uint64_t seed);
 
   /// Its samples are its input, so nobody need feed it.
-  bool is_transparent() const { return is_transparent_; }
+  bool is_transparent() const { return has_no_front_end() && digitiser_.is_transparent(); }
   /// Appends each sample whose interval has ended: after t seconds there are floor(t *
   /// sample_rate). They do not depend on how the input is cut.
-  void feed(std::span<const float> input, std::vector<float>& samples);
+  void feed(std::span<const float> input, Samples& samples);
+  /// Feeds `twin` the same, and filters only once. It must have the same settings and seed, and
+  /// never be fed otherwise.
+  void feed_with(Probe& twin, std::span<const float> input, Samples& samples, Samples& twins);
 
  private:
-  void quantise(std::span<float> samples) const;
+  bool has_no_front_end() const;
+  /// Calls `take` with each piece of what the front end makes of `input`.
+  void through_front_end(std::span<const float> input, const auto& take);
 
-  /// Without what does not apply to its signal.
-  Settings settings_;
-  bool is_transparent_;
-  std::variant<Resampler, ProbeFrontEnd> front_end_;
-  ProbeNoise noise_;
-  std::uint64_t samples_ = 0;
+  std::variant<Resampler, ProbeFilter, ProbeFrontEnd> front_end_;
+  Samples piece_;
+  Digitiser digitiser_;
 };
 
 }  // namespace tandem

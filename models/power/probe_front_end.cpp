@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 #include <numbers>
+#include <utility>
 
 namespace tandem {
 
@@ -21,7 +22,7 @@ ProbeFrontEnd::ProbeFrontEnd(std::uint64_t from_hertz, std::uint64_t to_hertz,
                          : 0),
       decay_(bandwidth_hertz ? std::exp(-1 / time_constant_) : 0),
       jitter_rms_(jitter_seconds * static_cast<double>(from_hertz)),
-      jitter_(jitter),
+      jitter_(std::move(jitter)),
       lead_(std::ceil(2 * kMostJitter * jitter_rms_)),
       recent_(std::bit_ceil(static_cast<std::size_t>(lead_) + 32)) {}
 
@@ -71,7 +72,7 @@ void ProbeFrontEnd::open() {
   }
 }
 
-void ProbeFrontEnd::feed(std::span<const float> input, std::vector<float>& output) {
+void ProbeFrontEnd::feed(std::span<const float> input, Samples& output) {
   if (inputs_ == 0 && !input.empty()) {
     input_at(0) = {.value = input.front(), .filtered = input.front()};
     open();

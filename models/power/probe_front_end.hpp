@@ -23,7 +23,7 @@ class ProbeFrontEnd {
 
   /// Appends each output whose nominal interval has ended. They do not depend on how the input is
   /// cut.
-  void feed(std::span<const float> input, std::vector<float>& output);
+  void feed(std::span<const float> input, Samples& output);
 
  private:
   // Times are in inputs.

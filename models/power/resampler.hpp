@@ -2,7 +2,8 @@
 
 #include <cstdint>
 #include <span>
-#include <vector>
+
+#include "models/power/samples.hpp"
 
 namespace tandem {
 
@@ -13,9 +14,12 @@ class Resampler {
   Resampler(std::uint64_t from_hertz, std::uint64_t to_hertz);
 
   /// Appends each output whose interval has ended. They do not depend on how the input is cut.
-  void feed(std::span<const float> input, std::vector<float>& output);
+  void feed(std::span<const float> input, Samples& output);
+  bool is_transparent() const { return input_length_ == output_length_; }
 
  private:
+  void feed_one(float value, Samples& output);
+
   /// The lengths of an input and of an output, in a unit that divides both.
   std::uint64_t input_length_;
   std::uint64_t output_length_;

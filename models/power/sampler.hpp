@@ -30,9 +30,10 @@ using SampleSink = std::function<void(std::uint64_t, const Signals&)>;
 class Sampler {
  public:
   /// `components` is 0 unless their shares and the `pc` are wanted. If it `is_gated`, only samples
-  /// are wanted within a span that `gate` has opened.
+  /// are wanted within a span that `gate` has opened. With `ideal_volts`, the core always has
+  /// those, and the pin the chip's current.
   Sampler(const Probe::Settings& settings, std::uint64_t step_hertz, std::uint64_t seed,
-          std::size_t components, bool is_gated);
+          std::size_t components, bool is_gated, std::optional<float> ideal_volts);
 
   /// Opens a span with 1, and closes it with -1, at a step that has not been fed yet.
   void gate(std::uint64_t step, int change);
@@ -45,20 +46,27 @@ class Sampler {
  private:
   struct Channel {
     Probe probe;
-    std::vector<float> samples{};
+    Samples samples{};
+    /// In place of `samples`, until `feed` returns: steps that the probe would only copy.
+    std::span<const float> borrowed{};
+
+    std::span<const float> waiting() const { return borrowed.empty() ? samples : borrowed; }
   };
   enum Place : std::uint8_t { kChip, kPin, kCore, kSerial, kComponents };
 
-  std::size_t waiting() const { return channels_.front().samples.size(); }
-  void probe(const Signals& steps);
+  std::size_t waiting() const { return channels_.front().waiting().size(); }
+  void probe(const Signals& steps, bool may_borrow);
   void hand_over(const Signals& samples, const SampleSink& sink);
 
   std::uint64_t step_hertz_;
   std::uint64_t sample_hertz_;
+  std::optional<float> ideal_volts_;
+  /// Of those, as many as were ever delivered at once.
+  Samples steady_volts_;
   std::vector<Channel> channels_;
   std::vector<std::uint32_t> pc_;
   std::optional<SerialLine> line_;
-  std::vector<float> line_volts_;
+  Samples line_volts_;
   std::uint64_t steps_ = 0;
   std::uint64_t delivered_ = 0;
 

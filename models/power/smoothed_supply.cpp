@@ -1,10 +1,14 @@
 #include "models/power/smoothed_supply.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <limits>
+#include <numeric>
 
 #include "models/base/component_type.hpp"
+#include "models/base/vectorised.hpp"
+#include "models/power/lanes.hpp"
 
 namespace tandem {
 namespace {
@@ -18,6 +22,59 @@ const Declaration<SmoothedSupply> kSmoothedSupply({
     .counters = {CircuitSupply::kDrawn, CircuitSupply::kMinVdd, CircuitSupply::kNeeded},
 });
 
+constexpr std::size_t kPiece = LowPass<double>::kMost;
+
+/// A step's mean current at the pin is `per_ampere` times the chip's, and `per_sag` times the sag
+/// at its start.
+struct Response {
+  double per_ampere;
+  double per_sag;
+  float ohms;
+  float full_volts;
+};
+
+/// Gives the largest current.
+VECTORISED float write_means(Response response, std::span<const float> amperes, const double* sags,
+                             float* __restrict pin_amperes, float* __restrict core_volts) {
+  // Floats that are not negative have the order of their bits, and integers vectorise better.
+  std::int32_t most = 0;
+  for (std::size_t at = 0; at < amperes.size(); ++at) {
+    pin_amperes[at] =
+        static_cast<float>(response.per_ampere * amperes[at] + response.per_sag * sags[at]);
+    core_volts[at] = std::max(0.0F, response.full_volts - response.ohms * pin_amperes[at]);
+    most = std::max(most, std::bit_cast<std::int32_t>(amperes[at]));
+  }
+  return std::bit_cast<float>(most);
+}
+
+VECTORISED double largest(std::span<const double> values, double most) {
+  Lanes<double> even = Lanes<double>{} + most;
+  Lanes<double> odd = even;
+  for (; values.size() >= 8; values = values.subspan(8)) {
+    Lanes<double> next;
+    load_lanes(next, values.data());
+    even = even > next ? even : next;
+    load_lanes(next, &values[4]);
+    odd = odd > next ? odd : next;
+  }
+  for (const double each : values) most = std::max(most, each);
+  for (int lane = 0; lane < 4; ++lane) most = std::max({most, even[lane], odd[lane]});
+  return most;
+}
+
+/// The first value goes into sum `place`, the next into the next, and so on round.
+VECTORISED void add_in_turn(std::span<const float> values, std::size_t place,
+                            std::array<double, 16>& sums) {
+  std::size_t at = 0;
+  for (; at < values.size() && (place + at) % sums.size() != 0; ++at)
+    sums[place + at] += values[at];
+  for (; at + sums.size() <= values.size(); at += sums.size()) {
+#pragma GCC unroll 1
+    for (std::size_t each = 0; each < sums.size(); ++each) sums[each] += values[at + each];
+  }
+  for (std::size_t each = 0; at < values.size(); ++at) sums[each++] += values[at];
+}
+
 }  // namespace
 
 SmoothedSupply::SmoothedSupply(const sc_core::sc_module_name& name, Environment environment,
@@ -30,37 +87,63 @@ void SmoothedSupply::set_steps_per_cycle(std::uint32_t steps) {
   step_seconds_ = clock().seconds(1) / steps;
   time_constant_steps_ = circuit().resistance * circuit().capacitance / step_seconds_;
   approach_ = -std::expm1(-1 / time_constant_steps_);
+  state_.sags = LowPass<double>(circuit().resistance * approach_, 0, 1 - approach_);
 }
 
 void SmoothedSupply::feed(std::span<const float> chip_amperes, std::span<float> pin_amperes,
                           std::span<float> core_volts) {
+  for (std::size_t first = 0; first < chip_amperes.size(); first += kPiece) {
+    feed_piece(chip_amperes.subspan(first, std::min(kPiece, chip_amperes.size() - first)),
+               &pin_amperes[first], &core_volts[first]);
+  }
+}
+
+void SmoothedSupply::feed_piece(std::span<const float> amperes, float* pin_amperes,
+                                float* core_volts) {
+  // The sag at the end of each step, with that at the start before them.
+  constexpr std::size_t kBefore = 8;
+  alignas(64) std::array<double, kBefore + kPiece> room;
+  const auto sags = std::span(room).subspan(kBefore, amperes.size());
+  room[kBefore - 1] = state_.sag;
+  state_.sags.feed(amperes, sags.data());
+
   const double ohms = circuit().resistance;
-  const double siemens = 1 / ohms;
-  const double left = 1 - approach_;
   const double mean_left = approach_ * time_constant_steps_;
-  const double fatal = fatal_sag();
+  const float most_amperes = write_means({.per_ampere = 1 - mean_left,
+                                          .per_sag = mean_left / ohms,
+                                          .ohms = static_cast<float>(ohms),
+                                          .full_volts = static_cast<float>(core_volts_at(0))},
+                                         amperes, &room[kBefore - 1], pin_amperes, core_volts);
+  state_.sag = sags.back();
+  state_.most_sag = largest(sags, state_.most_sag);
+  if (const double fatal = fatal_sag(); state_.most_sag > fatal && !state_.brown_out) {
+    const auto first = std::ranges::find_if(sags, [=](double sag) { return sag > fatal; });
+    state_.brown_out = {state_.steps + (first - sags.begin()), circuit().brown_out};
+  }
+  add_in_turn(amperes, state_.steps % kSums, state_.chip_charge);
+  follow_backlogs(amperes, most_amperes);
+  state_.steps += amperes.size();
+}
+
+void SmoothedSupply::follow_backlogs(std::span<const float> amperes, float most_amperes) {
   ForEachShare allowed = kShares;
   for (double& each : allowed) each *= sustained_amperes();
-
-  State state = state_;
-  for (std::size_t at = 0; at < chip_amperes.size(); ++at) {
-    const double amperes = chip_amperes[at];
-    const double goal = ohms * amperes;
-    const double mean = goal + (state.sag - goal) * mean_left;
-    pin_amperes[at] = static_cast<float>(mean * siemens);
-    core_volts[at] = static_cast<float>(std::max(0.0, core_volts_at(mean)));
-    state.sag = state.sag * left + goal * approach_;
-    state.most_sag = std::max(state.most_sag, state.sag);
-    if (state.sag > fatal && !state.brown_out)
-      state.brown_out = {state.steps + at, circuit().brown_out};
-    state.chip_charge += amperes;
+  // That of the least share is the largest. Mostly there is none, and none can arise.
+  if (state_.backlog.front() == 0 && most_amperes <= allowed.front()) return;
+  ForEachShare backlog = state_.backlog;
+  ForEachShare most = state_.most_backlog;
+  for (const double drawn : amperes) {
     for (std::size_t each = 0; each < allowed.size(); ++each) {
-      state.backlog[each] = std::max(0.0, state.backlog[each] + (amperes - allowed[each]));
-      state.most_backlog[each] = std::max(state.most_backlog[each], state.backlog[each]);
+      backlog[each] = std::max(0.0, backlog[each] + (drawn - allowed[each]));
+      most[each] = std::max(most[each], backlog[each]);
     }
   }
-  state.steps += chip_amperes.size();
-  state_ = state;
+  state_.backlog = backlog;
+  state_.most_backlog = most;
+}
+
+double SmoothedSupply::chip_charge() const {
+  return std::accumulate(state_.chip_charge.begin(), state_.chip_charge.end(), 0.0);
 }
 
 std::uint64_t SmoothedSupply::safe_steps(double most_amperes) const {
@@ -75,10 +158,10 @@ std::uint64_t SmoothedSupply::safe_steps(double most_amperes) const {
 
 std::optional<double> SmoothedSupply::needed_farads() const {
   // The resistor alone drops too much: a capacitor only puts off the end.
-  if (state_.chip_charge > sustained_amperes() * static_cast<double>(state_.steps))
-    return std::nullopt;
+  if (chip_charge() > sustained_amperes() * static_cast<double>(state_.steps)) return std::nullopt;
   double farads = state_.most_sag <= safe_sag() ? circuit().capacitance
                                                 : std::numeric_limits<double>::infinity();
+  farads = std::min(farads, chip_charge() * step_seconds_ / safe_sag());
   for (std::size_t each = 0; each < kShares.size(); ++each)
     farads = std::min(
         farads, state_.most_backlog[each] * step_seconds_ / (safe_sag() * (1 - kShares[each])));
@@ -86,7 +169,7 @@ std::optional<double> SmoothedSupply::needed_farads() const {
 }
 
 Supply::Measures SmoothedSupply::measures() const {
-  return measures_with(state_.chip_charge * step_seconds_ - circuit().capacitance * state_.sag);
+  return measures_with(chip_charge() * step_seconds_ - circuit().capacitance * state_.sag);
 }
 
 }  // namespace tandem

@@ -4,6 +4,7 @@
 
 #include "models/base/power_type.hpp"
 #include "models/power/circuit_supply.hpp"
+#include "models/power/low_pass.hpp"
 
 namespace tandem {
 
@@ -32,21 +33,29 @@ class SmoothedSupply final : public CircuitSupply {
  private:
   /// For any current J, the sag is at most R J + B / C, where B is the most charge that the chip
   /// has drawn beyond J in one stretch. We follow B for these shares of the current that R can
-  /// sustain.
-  static constexpr std::array kShares{0.0, 1 / 2.0, 3 / 4.0, 7 / 8.0, 31 / 32.0, 255 / 256.0};
+  /// sustain. Beyond no current at all, it is the whole charge.
+  static constexpr std::array kShares{1 / 2.0, 3 / 4.0, 7 / 8.0, 31 / 32.0, 255 / 256.0};
   using ForEachShare = std::array<double, kShares.size()>;
+
+  static constexpr std::size_t kSums = 16;
 
   /// Charges are in amperes times steps.
   struct State {
     std::uint64_t steps = 0;
     double sag = 0;
     double most_sag = 0;
-    double chip_charge = 0;
+    LowPass<double> sags{};
+    /// Step n goes into sum n % kSums, so that none waits for another.
+    std::array<double, kSums> chip_charge{};
     ForEachShare backlog{};
     ForEachShare most_backlog{};
     std::optional<BrownOut> brown_out{};
   };
 
+  /// Takes at most LowPass::kMost steps.
+  void feed_piece(std::span<const float> amperes, float* pin_amperes, float* core_volts);
+  void follow_backlogs(std::span<const float> amperes, float most_amperes);
+  double chip_charge() const;
   double most_sag() const override { return state_.most_sag; }
   double sustained_amperes() const { return safe_sag() / circuit().resistance; }
   void load(const std::any& state) override { state_ = std::any_cast<State>(state); }

@@ -14,8 +14,15 @@ from sources import ROUNDS, compile_program
 from tandem._simulation import Option, Override, Simulation
 from targets import TARGETS
 
-# By supply, the least share of Unicorn's speed.
-SUPPLIES = {"direct": 0.5, "detached": 0.334}
+NOISE = {"probe.noise": "50 uA"}
+SCOPE = NOISE | {"probe.bandwidth": "3 MHz", "probe.bits": "10", "probe.full_scale": "50 mA"}
+# The settings of each column, and the least multiple of Unicorn's speed if it has a target.
+SETUPS = {
+    "direct": ({}, 2),
+    "noise": (NOISE, 1),
+    "noise, filter, bits": (SCOPE, None),
+    "detached": ({"supply.type": "supply.detached"}, 0.334),
+}
 # The command gives its own peak, as that of a child's usage starts from this process's.
 WITH_PEAK = """
 import sys
@@ -26,9 +33,9 @@ sys.exit(status)
 """
 
 
-def traced_seconds(target, image, supply):
+def traced_seconds(target, image, setup):
     """The samples of all three signals reach Python, which counts them."""
-    settings = {"energy": "true", "supply.type": f"supply.{supply}", "limit": "1000 s"}
+    settings = {"energy": "true", "limit": "1000 s"} | setup
     overrides = [Override(path, value, path) for path, value in settings.items()]
     simulation = Simulation(target.config, overrides, Option(str(image), "firmware"))
     sizes = []
@@ -59,8 +66,8 @@ def streamed(folder, rounds):
 def measure(repeats):
     """The table, and the checks."""
     table = Table("program", "set", box=None)
-    for supply in SUPPLIES:
-        table.add_column(f"x Unicorn, {supply}", justify="right")
+    for label in SETUPS:
+        table.add_column(f"x Unicorn, {label}", justify="right")
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         (short, _), (long, rate) = (streamed(folder, rounds) for rounds in (500, 5000))
@@ -75,7 +82,7 @@ def measure(repeats):
                 # In turns, so that a busy spell of the host falls on all alike.
                 turns = [
                     [simulators.on_unicorn(target, image, rounds // 4).seconds]
-                    + [traced_seconds(target, image, supply) for supply in SUPPLIES]
+                    + [traced_seconds(target, image, setup) for setup, _ in SETUPS.values()]
                     for _ in range(repeats)
                 ]
                 unicorn, *ours = map(min, zip(*turns, strict=True))
@@ -84,7 +91,8 @@ def measure(repeats):
             means = [statistics.geometric_mean(column) for column in zip(*ratios, strict=True)]
             table.add_row("geometric mean", state, *(f"{mean:.2f}" for mean in means))
             checks += [
-                (f"{state} with samples, {supply}, against Unicorn", mean, ">=", least)
-                for (supply, least), mean in zip(SUPPLIES.items(), means, strict=True)
+                (f"{state} with samples, {label}, against Unicorn", mean, ">=", least)
+                for (label, (_, least)), mean in zip(SETUPS.items(), means, strict=True)
+                if least
             ]
     return table, checks

@@ -163,10 +163,16 @@ py::dict to_arrays(const Signals& samples, const Config& config) {
     return py::memoryview::from_memory(values.data(),
                                        static_cast<py::ssize_t>(values.size_bytes()));
   };
+  // They are made once, and never freed: the interpreter may be gone by then.
+  static const std::array kNames{PyUnicode_InternFromString("chip_a"),
+                                 PyUnicode_InternFromString("pin_a"),
+                                 PyUnicode_InternFromString("vdd_v")};
   py::dict arrays;
-  arrays["chip_a"] = view(samples.chip);
-  arrays["pin_a"] = view(samples.pin);
-  arrays["vdd_v"] = view(samples.core);
+  const py::memoryview chip = view(samples.chip);
+  arrays[py::handle(kNames[0])] = chip;
+  arrays[py::handle(kNames[1])] =
+      samples.pin.data() == samples.chip.data() ? chip : view(samples.pin);
+  arrays[py::handle(kNames[2])] = view(samples.core);
   if (!samples.serial.empty()) arrays["serial_v"] = view(samples.serial);
   if (samples.components.empty()) return arrays;
   arrays["pc"] = view(samples.pc);

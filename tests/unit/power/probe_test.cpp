@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numbers>
 #include <numeric>
@@ -13,7 +14,7 @@
 namespace tandem {
 namespace {
 
-using Wave = std::vector<float>;
+using Wave = Samples;
 using enum Probe::Signal;
 
 constexpr std::uint64_t kRate = 10'000'000;
@@ -103,6 +104,46 @@ TEST(ProbeTest, TheFilterIsExactWithinAStep) {
   }
 }
 
+TEST(ProbeTest, TheQuickFilterAgreesWithTheGeneralOneHoweverTheInputIsCut) {
+  std::mt19937 random(3);
+  for (int round = 0; round < 100; ++round) {
+    const std::uint64_t rate = kRate / 40 * std::array{40, 40, 20, 10, 8, 5, 80, 120}[round % 8];
+    const std::uint64_t bandwidth = 1 + (random() % (100 * kRate) >> random() % 24);
+    const Wave input = random_wave(random, 5000);
+    Wave expected;
+    ProbeFrontEnd(kRate, rate, bandwidth, 0, ProbeNoise(0, 0)).feed(input, expected);
+    Wave whole;
+    ProbeFilter(kRate, rate, bandwidth).feed(input, whole);
+    ASSERT_EQ(whole.size(), expected.size());
+    for (std::size_t at = 0; at < whole.size(); ++at)
+      ASSERT_NEAR(whole[at], expected[at], 5e-7) << bandwidth << " Hz, at " << at;
+
+    ProbeFilter filter(kRate, rate, bandwidth);
+    Wave pieces;
+    for (std::span<const float> left = input; !left.empty();) {
+      const std::size_t count = std::min<std::size_t>(random() % (2 << round % 11), left.size());
+      filter.feed(left.first(count), pieces);
+      left = left.subspan(count);
+    }
+    ASSERT_TRUE(pieces == whole) << round;
+  }
+}
+
+TEST(ProbeTest, TwinsGiveWhatTwoProbesWould) {
+  std::mt19937 random(4);
+  const Wave input = random_wave(random, 5000);
+  for (const double jitter : {0.0, 30e-9}) {
+    const Probe::Settings settings{
+        .sample_rate = kRate, .bandwidth = kRate / 3, .noise = 0.1, .jitter = jitter};
+    Probe pin(settings, kRate, kPinCurrent, 0);
+    Wave chips;
+    Wave pins;
+    Probe(settings, kRate, kChipCurrent, 0).feed_with(pin, input, chips, pins);
+    EXPECT_TRUE(chips == probed(settings, input, kChipCurrent));
+    EXPECT_TRUE(pins == probed(settings, input, kPinCurrent));
+  }
+}
+
 TEST(ProbeTest, ASineAtTheBandwidthLosesThreeDecibels) {
   const auto gain = [](double hertz) {
     Wave sine(20'000);
@@ -119,7 +160,7 @@ TEST(ProbeTest, ASineAtTheBandwidthLosesThreeDecibels) {
 
 TEST(ProbeTest, NoiseIsGaussianWhiteAndEachChannelsOwn) {
   constexpr std::size_t kCount = 500'000;
-  const Wave silence(kCount);
+  const Wave silence(kCount, 0);
   const Wave noise = probed({.noise = 2}, silence);
   EXPECT_NEAR(std::sqrt(mean_product(noise, noise)), 2, 0.01);
   for (const double sigmas : {-3.8, -3.0, -2.0, -0.5, 0.0, 1.0, 2.9, 3.8}) {
@@ -149,6 +190,25 @@ TEST(ProbeTest, JitterMovesEachIntervalAlikeOnAllChannels) {
     EXPECT_TRUE(samples == probed(settings, ramp, kClean));
     EXPECT_FALSE(samples == probed(settings, ramp, kPinCurrent, 1));
     for (const float each : probed(settings, Wave(500, 5))) ASSERT_NEAR(each, 5, 1e-6);
+  }
+}
+
+TEST(ProbeTest, AnyNumberOfBitsGivesTheNearestLevelAndReachesBothEnds) {
+  std::mt19937 random(5);
+  for (std::uint32_t round = 0; round < 24 * 8; ++round) {
+    const std::uint32_t bits = 1 + round % 24;
+    const float top = std::uniform_real_distribution(1e-3F, 1.0F)(random);
+    Wave input = random_wave(random, 300);
+    for (float& each : input) each *= top;
+    input.insert(input.end(), {-1e9F, 0, top, 1e9F});
+    const Wave samples = probed({.bits = bits, .full_scale = top}, input);
+    const double step = static_cast<double>(top) / ((1 << bits) - 1);
+    const double rounding = 2e-7 * top;
+    for (std::size_t at = 0; at < 300; ++at) {
+      ASSERT_NEAR(samples[at], input[at], step / 2 + rounding) << bits;
+      ASSERT_NEAR(samples[at], std::round(samples[at] / step) * step, rounding) << bits;
+    }
+    ASSERT_EQ(Wave(samples.end() - 4, samples.end()), (Wave{0, 0, top, top})) << bits;
   }
 }
 
