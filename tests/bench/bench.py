@@ -47,11 +47,11 @@ def compare(name, target, folder):
 
 
 def speed_table():
-    """The table, and the geometric mean against Unicorn for each instruction set."""
+    """The table, and the checks."""
     table = Table("program", "set", box=None)
     for header in ("Tandem MIPS", "Unicorn MIPS", "QEMU MIPS", "x Unicorn", "x QEMU"):
         table.add_column(header, justify="right")
-    means = {}
+    checks = []
     with tempfile.TemporaryDirectory() as folder:
         for state, target in TARGETS.items():
             ratios = []
@@ -62,8 +62,12 @@ def speed_table():
                 table.add_row(name, state, *speeds, *(f"{ratio:.2f}" for ratio in ratios[-1]))
             both = [statistics.geometric_mean(column) for column in zip(*ratios, strict=True)]
             table.add_row("geometric mean", state, "", "", "", *(f"{mean:.2f}" for mean in both))
-            means[state] = both[0]
-    return table, means
+            checks += [
+                (f"{state} against Unicorn", both[0], ">=", 1.5),
+                (f"{state} against QEMU", both[1], ">=", 1),
+                (f"{state}, the slowest, against QEMU", min(each[1] for each in ratios), ">=", 0.5),
+            ]
+    return table, checks
 
 
 def signature_speed():
@@ -76,12 +80,12 @@ def signature_speed():
 
 def core_checks():
     real_time = max(signature_speed() for _ in range(REPEATS))
-    table, means = speed_table()
+    table, checks = speed_table()
     mcs51_table, against_ucsim = mcs51.speed_table(REPEATS)
     Console(width=120).print(table, "", mcs51_table, "")
     return [
-        *((f"{state} against Unicorn", mean, ">=", 1.5) for state, mean in means.items()),
-        ("the 8051 against ucsim", against_ucsim, ">=", 30),
+        *checks,
+        ("the 8051 against ucsim", against_ucsim, ">=", 100),
         ("one signature against the real chip", real_time, ">=", 10),
     ]
 

@@ -50,24 +50,39 @@ def workloads(target, folder):
 def measure(repeats):
     """The table, and the checks."""
     table = Table("firmware", "core", box=None)
-    for header in ("unit busy", "Mcycles/s", "of plain code"):
+    for header in ("unit busy", "Mcycles/s", "of interpreted", "of translated"):
         table.add_column(header, justify="right")
     checks = []
     with tempfile.TemporaryDirectory() as name:
         for core in ("ARM", "RV32"):
             target, folder = TARGETS[core], Path(name)
             images = (compile_program(each, n // 4, target, folder) for each, n in ROUNDS.items())
-            plain = [tandem.Platform(target.config, firmware=image) for image in images]
+            plain = [
+                tandem.Platform(target.config, firmware=image, set={"engine": engine})
+                for image in images
+                for engine in ("interpreter", "auto")
+            ]
             busy = workloads(target, folder)
             cases = [*((chip,) for chip in plain), *busy.values()]
             # In turns, so that a busy spell of the host falls on all alike.
             turns = [[run(*case) for case in cases] for _ in range(repeats)]
             best = [max(column, key=lambda each: each[0]) for column in zip(*turns, strict=True)]
-            baseline = statistics.geometric_mean(speed for speed, _ in best[: len(plain)])
-            table.add_row("plain code", core, "", f"{baseline / 1e6:.0f}", "")
+            baseline, translated = (
+                statistics.geometric_mean(speed for speed, _ in best[first : len(plain) : 2])
+                for first in (0, 1)
+            )
+            table.add_row("plain code, interpreted", core, "", f"{baseline / 1e6:.0f}")
+            table.add_row("plain code, translated", core, "", f"{translated / 1e6:.0f}")
             for label, (speed, result) in zip(busy, best[len(plain) :], strict=True):
                 share = result.components.dsp.busy_cycles / result.components.cpu.cycles
                 ratio = speed / baseline
-                table.add_row(label, core, f"{share:.0%}", f"{speed / 1e6:.0f}", f"{ratio:.2f}")
-                checks.append((f"{core}, {label}, against plain code", ratio, ">=", 0.334))
+                table.add_row(
+                    label,
+                    core,
+                    f"{share:.0%}",
+                    f"{speed / 1e6:.0f}",
+                    f"{ratio:.2f}",
+                    f"{speed / translated:.2f}",
+                )
+                checks.append((f"{core}, {label}, against interpreted code", ratio, ">=", 0.334))
     return table, checks

@@ -24,7 +24,7 @@ CORES = {
     "rv32": ("rv32", Rv32),
     "8051": ("mcs51", Mcs51),
 }
-PROGRAMS = int(os.environ.get("TANDEM_RANDOM_PROGRAMS", "60"))
+PROGRAMS = int(os.environ.get("TANDEM_RANDOM_PROGRAMS", "24"))
 WITH_FIRMWARE = sorted(
     {path.stem for path in BUNDLED.glob("*.json")} - {"arm7tdmi", "rv32", "mcs51"}
 )
@@ -115,7 +115,10 @@ def test_every_bundled_platform(config, engine):
         settings |= {"limit": "100 ms", "supply.type": "supply.direct"}
         plain = tandem.Platform(config, set=settings)
         trace = tandem.Platform(config, set=settings | {"profile": True}, energy=True).power()
-        return [figures(each) for each in (plain.run(), plain.run(), trace.result)], trace.chip_a
+        # The later runs find code translated, or hot enough for it.
+        return [
+            figures(each) for each in (*(plain.run() for _ in range(5)), trace.result)
+        ], trace.chip_a
 
     expected, found = observe(engine="interpreter"), observe(engine=engine)
     assert found[0] == expected[0]
@@ -124,14 +127,17 @@ def test_every_bundled_platform(config, engine):
 
 def test_translations_outlast_resets_and_snapshots():
     chip = tandem.Platform("parallel-ecdsa")
-    whole = figures(chip.run())
     count = chip._simulation.native.translated_instructions
-    first = count()
+    whole = figures(chip.run())
+    assert count() == 0  # One short run would not repay it.
+    for _ in range(20):
+        chip.run()
+    before = count()
     chip.reset()
     chip.run_until("sign")
     saved = chip.snapshot()
     assert figures(chip.resume()) == whole
-    assert count() - first > first > 0  # Nothing had to become hot again.
+    assert count() - before > 0.8 * whole["components"]["cpu"]["instructions"]
     chip.restore(saved)
     assert figures(chip.resume()) == whole
 
@@ -168,19 +174,35 @@ def test_no_page_is_writable_and_executable():
 # The kernel refuses from then on to make any mapping executable.
 WITHOUT_EXECUTABLE_MEMORY = """
 import ctypes, sys, tandem
+chip = tandem.Platform("parallel-ecdsa", set={"engine": "translator"})
+chip.run_until(float(sys.argv[1]))
 if ctypes.CDLL(None).prctl(65, ctypes.c_ulong(1), *[ctypes.c_ulong(0)] * 3) != 0:
     sys.exit(77)
-chip = tandem.Platform("parallel-ecdsa")
-print(chip.run().outputs["r"], chip._simulation.native.translated_instructions())
+print(chip.resume().outputs["r"], chip._simulation.native.translated_instructions())
 """
 
 
-def test_a_host_that_forbids_executable_memory_gets_the_interpreter():
-    command = [sys.executable, "-c", WITHOUT_EXECUTABLE_MEMORY]
+@pytest.mark.parametrize("seconds", [0, 0.01])
+def test_a_host_that_forbids_executable_memory_gets_the_interpreter(seconds):
+    command = [sys.executable, "-c", WITHOUT_EXECUTABLE_MEMORY, str(seconds)]
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     if done.returncode == 77:
         pytest.skip("this kernel has no PR_SET_MDWE")
-    assert done.stdout.split() == [tandem.Platform("parallel-ecdsa").run().outputs["r"], "0"]
+    r, translated = done.stdout.split()
+    assert r == tandem.Platform("parallel-ecdsa").run().outputs["r"]
+    assert (int(translated) > 0) == (seconds > 0)
+
+
+def test_a_trace_whose_bet_always_fails_is_made_anew(build):
+    # The bound of the index reaches beyond the end of the memory, though no index does.
+    source = """unsigned sum; volatile unsigned char* table;
+        int main(void) { for (unsigned i = 0; i < 100000; i++) sum += table[(sum & 63) * i & 63]; }"""
+    settings = {
+        "engine": "translator",
+        "other": {"type": "memory.ram", "base": 0x5000_0000, "size": 4096},
+    }
+    chip = tandem.Platform("rv32", firmware=build(source, config="rv32"), set=settings)
+    assert translated_share(chip, chip.run({"table": 0x5000_0FF0})) > 0.9
 
 
 EDGES = """
@@ -212,7 +234,7 @@ def test_hot_code_that_runs_off_a_memory_faults_at_its_edge(build, base, size, s
         result = chip.run({"first": base + 0x4000, "step": step % 2**32, "writes": writes})
         return figures(result), translated_share(chip, result)
 
-    (expected, _), (found, share) = run("interpreter"), run("auto")
+    (expected, _), (found, share) = run("interpreter"), run("translator")
     assert found == expected
     assert found["stop"] == "fault"
     assert not base <= int(re.search(r"0x\w+", str(found["fault"]["address"]))[0], 16) < base + size

@@ -23,7 +23,7 @@ class Engine {
   /// Moves the core to `location` and charges the fetches there, as the end of a jump does.
   virtual void enter(std::uint32_t location) = 0;
 
-  /// The core has begun to watch this address. Neither this nor `forget_code` is called within
+  /// The core has begun to watch this address. It calls neither this nor `forget_code` within
   /// `run`.
   virtual void watch(std::uint32_t address) = 0;
   /// Drops all decoded code.

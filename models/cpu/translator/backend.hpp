@@ -34,6 +34,8 @@ class Backend {
 
   /// Null if the trace is too much for it.
   virtual Code emit(const Trace& trace) = 0;
+  /// The host has ceased to allow executable memory, so no code may run.
+  virtual bool is_forbidden() const = 0;
   /// No more may be emitted until it is cleared.
   virtual bool full() const = 0;
   virtual void clear() = 0;

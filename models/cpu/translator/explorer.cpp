@@ -49,6 +49,8 @@ Outcome Explorer::record(const Decoded& instruction, bool choice) {
     const auto target = guest_.decode(values_.number(outcome.target));
     outcome.needs_interpreter = outcome.needs_interpreter || !target || instruction.spins;
     if (target) outcome.cycles += target->refill_cycles;
+  } else if (outcome.flow == Outcome::Flow::kJump && outcome.alarm != kNone) {
+    outcome.needs_interpreter = true;  // The alarm's exit needs a known location.
   }
   return outcome;
 }

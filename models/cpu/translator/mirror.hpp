@@ -27,7 +27,7 @@ class Mirror {
     return find(apart ? constant_tabs_ : tabs_, &tab, 1);
   }
 
-  /// No charge exceeds this, and there is at most one a cycle to each cell.
+  /// No cell is charged more than this in a cycle.
   void bound_charges(std::uint64_t most) {
     longest_run_ = std::min(longest_run_, ~0U / std::max<std::uint64_t>(most, 1));
   }

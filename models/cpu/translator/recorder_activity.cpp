@@ -96,7 +96,8 @@ void Recorder::report_access(Value address, Value value, Value old) {
 void Recorder::report_gathered() {
   const Gathered all = std::exchange(gathered_, {.behind = gathered_.behind});
   if (all.variable == kNone && all.constant == 0) return;
-  if (outcome_.cycles < all.behind) give_up();  // It would lie before the trace's part of the ring.
+  // It could lie outside the trace's part of the ring.
+  if (all.behind == 0 || outcome_.cycles < all.behind) give_up();
   if (all.has_fetched)
     charge(instruction_.code->target, values_.constant(instruction_.code->access));
   const Value constant = values_.constant(all.constant);

@@ -114,7 +114,7 @@ Value Recorder::pointer_to(const Address& address, unsigned bytes, bool writing,
                      .in_one_page = is_aligned && address.index == kNone,
                      .route = lines_ != nullptr ? instruction_.seen_route : -1};
   const auto widen = [&](Value pointer) {
-    if (values_[pointer].a != address.base) return false;
+    if (values_[pointer].a != address.base || trace_.is_cautious) return false;
     Reach& reach = trace_.reaches.at(pointer);
     const std::int64_t from = static_cast<std::int32_t>(wanted.first - reach.first);
     const std::int64_t first = std::min<std::int64_t>(from, 0);
@@ -171,7 +171,7 @@ Word Recorder::load(unsigned bytes, Cycle kind, Word address) {
     return give_up();
   }
   const Value whole = unrounded(address.value);
-  const Address parts = split(whole, /*may_index=*/true);
+  const Address parts = split(whole, /*may_index=*/!trace_.is_cautious);
   const Value value =
       read(pointer_to(parts, bytes, false, is_aligned(whole, bytes - 1)), parts, bytes);
   if (lines_ != nullptr) report_access(whole, value, kNone);
@@ -181,7 +181,7 @@ Word Recorder::load(unsigned bytes, Cycle kind, Word address) {
 
 void Recorder::store(unsigned bytes, Cycle kind, Word address, Word value) {
   const Value whole = unrounded(address.value);
-  // A page is granted for writing only once it is written, so a guess at the reach would not do.
+  // A page is granted for writing only once it is written, so a bound on an index would not do.
   const Address parts = split(whole, /*may_index=*/false);
   const Value pointer = pointer_to(parts, bytes, true, is_aligned(whole, bytes - 1));
   if (lines_ != nullptr) {

@@ -81,6 +81,8 @@ struct Trace {
   bool adds_energy = false;
   /// Then even the trace itself may not lead to its location.
   bool is_watched = false;
+  /// Each access has a pointer of its own, so none fails for the sake of another.
+  bool is_cautious = false;
 };
 
 }  // namespace tandem::translator

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <array>
+#include <exception>
 #include <limits>
 #include <optional>
 #include <unordered_map>
 #include <unordered_set>
+#include <vector>
 
 #include "models/cpu/engine/core.hpp"
 #include "models/cpu/translator/backend.hpp"
@@ -17,6 +19,12 @@ namespace {
 
 /// Translating an instruction takes about as long as interpreting it so many times.
 constexpr std::int64_t kPatience = 400;
+/// The first traces cost about as much as interpreting so many instructions, and many platforms
+/// never run more.
+constexpr std::uint64_t kWarmUp = 1'500'000;
+/// A trace that is handed back at once so often in a row is made anew, and the second time given
+/// up.
+constexpr std::uint32_t kMostFailures = 100;
 constexpr std::int64_t kForEver = std::numeric_limits<std::int64_t>::max();
 /// A shorter way to an instruction that needs the interpreter does not repay the two changes of
 /// engine.
@@ -36,7 +44,14 @@ class Translator final : public Engine {
     forget_code();
   }
 
-  bool run(std::uint64_t horizon) override;
+  bool run(std::uint64_t horizon) override {
+    if (when_ == Translation::kNever) return interpreter_.run(horizon);
+    if (horizon != horizon_) begin_slice(horizon);
+    const std::uint64_t before = core_.state().instructions;
+    const bool calm = dispatch(horizon);
+    all_instructions_ += core_.state().instructions - before;
+    return calm;
+  }
   void enter(std::uint32_t location) override { interpreter_.enter(location); }
 
   void watch(std::uint32_t address) override {
@@ -56,6 +71,8 @@ class Translator final : public Engine {
     std::uint32_t location = 0;
     std::uint32_t most_cycles = 0;
     Code code = nullptr;
+    std::uint32_t failures = 0;
+    bool is_cautious = false;
   };
   /// What is made only once some code is hot.
   struct Equipment {
@@ -65,13 +82,21 @@ class Translator final : public Engine {
   };
 
   bool is_watched(std::uint32_t location) const { return core_.watches(traits_.address(location)); }
-  const Entry* entry_at(std::uint32_t location);
-  const Entry* add_trace(std::uint32_t location);
-  bool equip();
+  void begin_slice(std::uint64_t horizon);
+  bool dispatch(std::uint64_t horizon);
+  void set_patience(std::uint32_t location, std::int64_t jumps);
+
+  Entry* entry_at(std::uint32_t location);
+  Entry*& recent_for(std::uint32_t location) {
+    return recent_[(location ^ location >> 2) % recent_.size()];
+  }
+  Entry* add_trace(std::uint32_t location, bool is_cautious);
+  Code emit(const Trace& trace);
+  void replace(Entry failing);
   void drop_traces();
 
   /// How translated code ended, or kNeedsInterpreter if it could not begin.
-  Backend::Ending run_translated(const Entry& entry, std::uint64_t horizon);
+  Backend::Ending run_translated(Entry& entry, std::uint64_t horizon);
   bool finish_jump();
 
   Core& core_;
@@ -83,20 +108,33 @@ class Translator final : public Engine {
   std::unique_ptr<Equipment> equipment_;
   Mirror mirror_;
   std::unordered_map<std::uint32_t, Entry> entries_;
-  std::array<Entry, 256> recent_{};
+  std::array<Entry*, 256> recent_{};
   /// The addresses of all instructions in traces.
   std::unordered_set<std::uint32_t> translated_;
   std::uint64_t instructions_ = 0;
+  std::uint64_t all_instructions_ = 0;
+  /// Traces that no longer fit before this horizon, at which the interpreter need not return.
+  std::uint64_t horizon_ = 0;
+  std::vector<std::uint32_t> too_long_;
 };
 
-bool Translator::run(std::uint64_t horizon) {
+void Translator::begin_slice(std::uint64_t horizon) {
+  horizon_ = horizon;
+  for (const std::uint32_t location : too_long_) set_patience(location, 0);
+  too_long_.clear();
+}
+
+void Translator::set_patience(std::uint32_t location, std::int64_t jumps) {
+  if (std::int64_t* const patience = guest_->patience(location)) *patience = jumps;
+}
+
+bool Translator::dispatch(std::uint64_t horizon) {
   using enum Backend::Ending;
-  if (when_ == Translation::kNever) return interpreter_.run(horizon);
   const CoreState& state = core_.state();
   for (;;) {
     const std::uint64_t before = state.instructions;
     if (equipment_ && !equipment_->pages.settle()) drop_traces();
-    const Entry* entry = entry_at(state.location);
+    Entry* entry = entry_at(state.location);
     const Backend::Ending ending =
         entry != nullptr ? run_translated(*entry, horizon) : kNeedsInterpreter;
     if (ending == kJumped && !finish_jump()) return false;
@@ -111,7 +149,7 @@ bool Translator::run(std::uint64_t horizon) {
   }
 }
 
-Backend::Ending Translator::run_translated(const Entry& entry, std::uint64_t horizon) {
+Backend::Ending Translator::run_translated(Entry& entry, std::uint64_t horizon) {
   CoreState& state = core_.state();
   std::uint64_t limit = std::min(horizon, state.cycles + mirror_.longest_run());
   Femtojoules* ring = nullptr;
@@ -121,7 +159,13 @@ Backend::Ending Translator::run_translated(const Entry& entry, std::uint64_t hor
     limit = std::min(limit, first + Activity::kRingCycles);
     ring = core_.lines().ring + (limit - first);
   }
-  if (state.cycles + entry.most_cycles > limit) return Backend::Ending::kNeedsInterpreter;
+  if (state.cycles + entry.most_cycles > limit) {
+    if (limit == horizon) {
+      set_patience(entry.location, kForEver);
+      too_long_.push_back(entry.location);
+    }
+    return Backend::Ending::kNeedsInterpreter;
+  }
 
   auto& [backend, pages, words] = *equipment_;
   words[Mirror::kStackAlarm - kSlotCells] = core_.stack_alarm();
@@ -132,6 +176,11 @@ Backend::Ending Translator::run_translated(const Entry& entry, std::uint64_t hor
   state.cycles = limit + static_cast<std::uint64_t>(time);
   instructions_ += state.instructions - before;
   if (ring != nullptr) mirror_.copy_back(words);
+
+  const bool failed =
+      ending == Backend::Ending::kNeedsInterpreter && state.instructions - before < kShortestUseful;
+  entry.failures = failed ? entry.failures + 1 : 0;
+  if (entry.failures == kMostFailures) replace(entry);
   return ending;
 }
 
@@ -139,28 +188,52 @@ Backend::Ending Translator::run_translated(const Entry& entry, std::uint64_t hor
 bool Translator::finish_jump() {
   const std::uint32_t location = core_.state().location;
   guest_->arrive(location, equipment_->backend->jumped_from());
+  if (equipment_->backend->full()) forget_code();
   const std::optional<Decoded> target = guest_->decode(location);
   if (target) equipment_->backend->expect_jump(location, target->refill_cycles);
   return target && !core_.memory().take_disturbance();
 }
 
-const Translator::Entry* Translator::entry_at(std::uint32_t location) {
-  Entry& recent = recent_[(location ^ location >> 2) % recent_.size()];
-  if (recent.location == location && recent.code != nullptr) return &recent;
+Translator::Entry* Translator::entry_at(std::uint32_t location) {
+  Entry*& recent = recent_for(location);
+  if (recent != nullptr && recent->location == location) return recent;
+  if (const auto known = entries_.find(location); known != entries_.end())
+    return recent = &known->second;
   std::int64_t* const patience = guest_->patience(location);
-  const auto known = entries_.empty() ? entries_.end() : entries_.find(location);
-  if (patience == nullptr || (known == entries_.end() && --*patience > 0)) return nullptr;
-  if (!equip()) return nullptr;
-  const Entry* entry = known != entries_.end() ? &known->second : add_trace(location);
-  *patience = entry != nullptr ? 0 : kForEver;
-  return entry != nullptr ? &(recent = *entry) : nullptr;
+  if (patience == nullptr || --*patience > 0) return nullptr;
+  if (when_ != Translation::kAlways && all_instructions_ < kWarmUp) {
+    *patience = kPatience;
+    return nullptr;
+  }
+  Entry* const entry = add_trace(location, /*is_cautious=*/false);
+  set_patience(location, entry != nullptr ? 0 : kForEver);
+  return entry;
 }
 
-const Translator::Entry* Translator::add_trace(std::uint32_t location) {
-  auto& [backend, pages, words] = *equipment_;
-  if (backend->full()) drop_traces();
+/// It has bet on pages, or on a memory, that the firmware does not use after all.
+void Translator::replace(Entry failing) {
+  entries_.erase(failing.location);
+  recent_for(failing.location) = nullptr;
+  if (failing.is_cautious || add_trace(failing.location, /*is_cautious=*/true) == nullptr)
+    set_patience(failing.location, kForEver);
+}
 
-  Trace trace{.location = location, .is_watched = is_watched(location)};
+Translator::Entry* Translator::add_trace(std::uint32_t location, bool is_cautious) {
+  if (!equipment_) {
+    std::unique_ptr<Backend> backend = Backend::for_this_host();
+    if (backend == nullptr) {
+      translate(Translation::kNever);
+      return nullptr;
+    }
+    // NOLINTNEXTLINE(modernize-make-unique): it is an aggregate that cannot be moved.
+    equipment_.reset(
+        new Equipment{.backend = std::move(backend), .pages = PageTable(core_.memory().direct())});
+    equipment_->pages.settle();
+  }
+  auto& [backend, pages, words] = *equipment_;
+  if (backend->full()) forget_code();  // So only what becomes hot again is translated again.
+
+  Trace trace{.location = location, .is_watched = is_watched(location), .is_cautious = is_cautious};
   Recorder recorder(trace, pages, mirror_, core_.activity() != nullptr ? &core_.lines() : nullptr,
                     traits_.is_register);
   Explorer explorer(*guest_, recorder, trace,
@@ -170,32 +243,31 @@ const Translator::Entry* Translator::add_trace(std::uint32_t location) {
   // Decoding may have found a memory with other cycles than the recorder took for granted.
   if (!pages.settle()) {
     drop_traces();
-    return add_trace(location);
+    return add_trace(location, is_cautious);
   }
   const Exit& end = trace.paths.front().exit;
   const std::uint32_t shortest = when_ == Translation::kAlways ? 1 : kShortestUseful;
   if (end.kind == Exit::Kind::kToInterpreter && end.instructions < shortest) return nullptr;
-  const Code code = backend->emit(trace);
+  const Code code = emit(trace);
+  if (backend->is_forbidden()) translate(Translation::kNever);
   if (code == nullptr) return nullptr;
 
   for (const std::uint32_t each : explorer.locations()) translated_.insert(traits_.address(each));
   if (!trace.is_watched) backend->link(location, code);
-  return &(
-      entries_[location] = {.location = location, .most_cycles = trace.most_cycles, .code = code});
+  return &(entries_[location] = {.location = location,
+                                 .most_cycles = trace.most_cycles,
+                                 .code = code,
+                                 .is_cautious = is_cautious});
 }
 
-bool Translator::equip() {
-  if (equipment_) return true;
-  std::unique_ptr<Backend> backend = Backend::for_this_host();
-  if (backend == nullptr) {
-    translate(Translation::kNever);
-    return false;
+Code Translator::emit(const Trace& trace) {
+  try {
+    return equipment_->backend->emit(trace);
+  } catch (const std::exception&) {
+    // A fault of the backend costs users only speed, but must not pass the tests.
+    if (when_ == Translation::kAlways) throw;
+    return nullptr;
   }
-  // NOLINTNEXTLINE(modernize-make-unique): it is an aggregate that cannot be moved.
-  equipment_.reset(
-      new Equipment{.backend = std::move(backend), .pages = PageTable(core_.memory().direct())});
-  equipment_->pages.settle();
-  return true;
 }
 
 void Translator::drop_traces() {

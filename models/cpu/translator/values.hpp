@@ -61,7 +61,7 @@ struct Node {
 /// comes last. Making one costs nothing at run time unless something needs it.
 class Values {
  public:
-  /// An instruction adds far fewer than this, and the table has room for as many again.
+  /// A trace ends once it has more. The table has room for four times as many.
   static constexpr std::size_t kMost = 8000;
 
   Values();

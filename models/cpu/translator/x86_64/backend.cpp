@@ -26,6 +26,7 @@ class Host final : public Backend {
     return write([&](Xbyak::CodeGenerator& code) { emit_trace(code, trace, runtime_); });
   }
 
+  bool is_forbidden() const override { return is_forbidden_; }
   bool full() const override {
     return arena_.full() || links_.size() > Data::kLinks - kMostLinksOfATrace;
   }
@@ -44,7 +45,6 @@ class Host final : public Backend {
   }
 
   void expect_jump(std::uint32_t location, std::uint32_t refill_cycles) override {
-    if (full()) return;
     data().jumps[Data::index_of(location)] = {
         .location = location, .refill_cycles = refill_cycles, .code = *link_to(location)};
   }
@@ -70,15 +70,18 @@ class Host final : public Backend {
 
   Code write(const std::function<void(Xbyak::CodeGenerator&)>& emit) {
     const std::span<std::uint8_t> room = arena_.open();
-    if (room.empty()) return nullptr;
+    is_forbidden_ = room.empty();
+    if (is_forbidden_) return nullptr;
     Xbyak::CodeGenerator code(room.size(), room.data());
     try {
       emit(code);
-    } catch (const Xbyak::Error&) {
-      arena_.seal(0);
+    } catch (const Xbyak::Error& error) {
+      is_forbidden_ = !arena_.seal(0);
+      if (error != Xbyak::ERR_CODE_IS_TOO_BIG) throw;
       return nullptr;
     }
-    return arena_.seal(code.getSize()) ? room.data() : nullptr;
+    is_forbidden_ = !arena_.seal(code.getSize());
+    return is_forbidden_ ? nullptr : room.data();
   }
 
   /// By the System V calling convention.
@@ -122,6 +125,7 @@ class Host final : public Backend {
   Runtime runtime_;
   Enter enter_ = nullptr;
   std::size_t runtime_bytes_ = 0;
+  bool is_forbidden_ = false;
   std::unordered_map<std::uint32_t, Code*> links_;
 };
 
