@@ -2,6 +2,7 @@
 // their alignment.
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "models/cpu/translator/page_table.hpp"
 #include "models/cpu/translator/recorder.hpp"
@@ -119,9 +120,10 @@ Value Recorder::pointer_to(const Address& address, unsigned bytes, bool writing,
     const std::int64_t from = static_cast<std::int32_t>(wanted.first - reach.first);
     const std::int64_t first = std::min<std::int64_t>(from, 0);
     const std::int64_t width = std::max<std::int64_t>(from + wanted.bytes, reach.bytes) - first;
-    if (reach.writing != writing || reach.route != wanted.route || width > kWidestReach)
+    if (reach.writing != writing || reach.route != wanted.route ||
+        std::cmp_greater(width, kWidestReach))
       return false;
-    reach.in_one_page = reach.in_one_page && width == reach.bytes;
+    reach.in_one_page = reach.in_one_page && std::cmp_equal(width, reach.bytes);
     reach.first += static_cast<std::uint32_t>(first);
     reach.bytes = static_cast<std::uint32_t>(width);
     return true;

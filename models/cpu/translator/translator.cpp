@@ -46,7 +46,8 @@ class Translator final : public Engine {
 
   bool run(std::uint64_t horizon) override {
     if (when_ == Translation::kNever) return interpreter_.run(horizon);
-    if (horizon != horizon_) begin_slice(horizon);
+    // After a restore, the same horizon may be far again.
+    if (horizon != horizon_ || core_.state().cycles < too_long_from_) begin_slice(horizon);
     const std::uint64_t before = core_.state().instructions;
     const bool calm = dispatch(horizon);
     all_instructions_ += core_.state().instructions - before;
@@ -116,12 +117,14 @@ class Translator final : public Engine {
   /// Traces that no longer fit before this horizon, at which the interpreter need not return.
   std::uint64_t horizon_ = 0;
   std::vector<std::uint32_t> too_long_;
+  std::uint64_t too_long_from_ = 0;
 };
 
 void Translator::begin_slice(std::uint64_t horizon) {
   horizon_ = horizon;
   for (const std::uint32_t location : too_long_) set_patience(location, 0);
   too_long_.clear();
+  too_long_from_ = 0;
 }
 
 void Translator::set_patience(std::uint32_t location, std::int64_t jumps) {
@@ -163,6 +166,7 @@ Backend::Ending Translator::run_translated(Entry& entry, std::uint64_t horizon) 
     if (limit == horizon) {
       set_patience(entry.location, kForEver);
       too_long_.push_back(entry.location);
+      too_long_from_ = state.cycles;
     }
     return Backend::Ending::kNeedsInterpreter;
   }

@@ -169,7 +169,7 @@ class Emitter {
       if (*link != runtime_.ending(Ending::kArrived)) return code_.jmp(*link, kFar);
     }
     code_.mov(location, exit.location);
-    if (link != nullptr) return code_.jmp(qword[rip + link]);
+    if (link != nullptr) return code_.jmp(qword[rip + static_cast<const void*>(link)]);
     code_.jmp(runtime_.ending(exit.kind == Exit::Kind::kToCore ? Ending::kAlarm
                                                                : Ending::kNeedsInterpreter),
               kFar);
