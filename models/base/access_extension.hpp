@@ -22,9 +22,9 @@ struct AccessTime {
   }
 
   sc_core::sc_time of(unsigned bytes, bool first_is_sequential) const {
-    const unsigned further_beats = bytes == 0 ? 0 : (bytes - 1) / beat_bytes;
-    return (first_is_sequential ? sequential : nonsequential) +
-           sc_core::sc_time::from_value(further_beats * sequential.value());
+    const sc_core::sc_time& first = first_is_sequential ? sequential : nonsequential;
+    if (bytes <= beat_bytes) return first;
+    return first + sc_core::sc_time::from_value((bytes - 1) / beat_bytes * sequential.value());
   }
 };
 
@@ -32,6 +32,15 @@ struct AccessTime {
 struct AccessSpan {
   std::uint64_t start;
   std::uint64_t cycles;
+};
+
+/// A target's promise that a read can be left out: made again, it would give the same value, take
+/// as long and change nothing. Any other access that changes something ends the promise.
+struct SteadyRead {
+  /// It holds for reads that begin before Clock::elapsed reads this.
+  sc_core::sc_time until = sc_core::sc_max_time();
+  /// The target's count of reads, if it has one. Whoever leaves some out adds them.
+  std::uint64_t* reads = nullptr;
 };
 
 /// An ignorable extension on transactions and DMI requests, for what the generic payload and the
@@ -51,6 +60,9 @@ struct AccessExtension : tlm::tlm_extension<AccessExtension> {
   /// From the initiator, in a DMI request: it has decoded this many bytes from the address on.
   std::uint32_t code_bytes = 0;
 
+  /// From the initiator, for a read: it wants `steady`, which may cost the target some work.
+  bool asks_if_steady = false;
+
   /// If the initiator sets it for a write of up to a word, the target puts there what it replaces.
   std::optional<std::uint32_t> replaced;
 
@@ -58,6 +70,10 @@ struct AccessExtension : tlm::tlm_extension<AccessExtension> {
   std::optional<AccessTime> time;
   /// From a bus for which the access took its turn: when it ends, as Clock::elapsed will read.
   std::optional<sc_core::sc_time> end;
+  /// With `end`: the clock of that bus.
+  std::uint64_t bus_hertz = 0;
+  /// From the target, if it was asked and knows.
+  std::optional<SteadyRead> steady;
   /// From the bus, for kIfReserved: nothing was written.
   bool lost_reservation = false;
   /// From the target: it will invalidate DMI over decoded bytes before anybody changes them.
@@ -68,7 +84,7 @@ struct AccessExtension : tlm::tlm_extension<AccessExtension> {
                   const sc_core::sc_time& delay) const {
     // A target may wait as well as annotate.
     const std::uint64_t last =
-        std::max(asked + 1, clock.cycles_covering(end.value_or(clock.elapsed() + delay)));
+        std::max(asked + 1, end ? clock.cycles_covering(*end) : clock.next_edge(delay));
     const std::uint64_t own =
         end && time ? clock.cycles_covering(time->of(bytes, sequential)) : last - asked;
     const std::uint64_t start = last - std::min(own, last - asked);

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
+#include <optional>
 #include <tlm>
 #include <vector>
 
@@ -37,6 +39,11 @@ class Initiator {
 
   /// Only a write to its registers can give it work. Until then, the others need not allow for it.
   virtual bool dormant() const { return false; }
+  /// A count that grows whenever it may have changed something outside itself. Nothing if it cannot
+  /// tell. Being dormant will do, since it takes another's deed to wake it.
+  virtual std::optional<std::uint64_t> deeds() const {
+    return dormant() ? std::optional<std::uint64_t>(0) : std::nullopt;
+  }
   /// It calls this when it ceases to be dormant.
   std::function<void()> on_waking = [] {};
   /// It notifies this when it has nothing more to do, so that a sleeping core can tell a halt.

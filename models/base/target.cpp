@@ -1,6 +1,7 @@
 #include "models/base/target.hpp"
 
 #include <algorithm>
+#include <array>
 
 namespace tandem {
 
@@ -26,7 +27,10 @@ void Target::b_transport(tlm::tlm_generic_payload& payload, sc_time& delay) {
   }
   payload.set_response_status(answer(payload, delay));
   payload.set_dmi_allowed(payload.is_response_ok() && grants_dmi(payload));
-  if (extension != nullptr) extension->time = time_;
+  if (extension != nullptr) {
+    extension->time = time_;
+    if (extension->asks_if_steady) extension->steady = promise(payload);
+  }
   delay += time_.of(payload.get_data_length(), extension != nullptr && extension->sequential);
 }
 
@@ -40,6 +44,24 @@ tlm::tlm_response_status Target::answer(tlm::tlm_generic_payload& payload, const
   if (payload.is_read()) return read(offset, data, delay);
   if (payload.is_write()) return write(offset, data, delay);
   return tlm::TLM_OK_RESPONSE;
+}
+
+std::optional<SteadyRead> Target::promise(const tlm::tlm_generic_payload& answered) {
+  const std::uint64_t offset = answered.get_address();
+  const Bytes given(answered.get_data_ptr(), answered.get_data_length());
+  std::array<std::uint8_t, 4> word{};
+  if (!answered.is_read() || !answered.is_response_ok() || offset % 4 + given.size() > word.size())
+    return std::nullopt;
+  auto steady = steady_read(offset - offset % 4);
+  // The read may itself have changed the word, as one that empties a queue does.
+  const Bytes next = Bytes(word).first(given.size());
+  if (steady && (peek(offset, next) != next.size() || !std::ranges::equal(given, next)))
+    steady.reset();
+  return steady;
+}
+
+SteadyRead Target::steady_until(std::optional<std::uint64_t> cycle) const {
+  return cycle ? SteadyRead{.until = clock().duration(*cycle)} : SteadyRead{};
 }
 
 unsigned Target::transport_dbg(tlm::tlm_generic_payload& payload) {

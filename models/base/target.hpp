@@ -3,6 +3,7 @@
 #include <tlm_utils/simple_target_socket.h>
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <tlm>
 
@@ -36,6 +37,12 @@ class Target : public Component {
   virtual std::size_t peek(std::uint64_t offset, Bytes data) = 0;
   virtual std::size_t poke(std::uint64_t /*offset*/, Bytes /*data*/) { return 0; }
 
+  /// The firmware has just read from the word at this offset, a multiple of 4. A model that can
+  /// promise what reading on will give lets a core skip the turns of a loop that polls there.
+  virtual std::optional<SteadyRead> steady_read(std::uint64_t /*offset*/) { return std::nullopt; }
+  /// Such a promise, up to one of the model's own cycles, or without one for ever.
+  SteadyRead steady_until(std::optional<std::uint64_t> cycle) const;
+
   /// Fills in the pointer, range and rights of a DMI grant, or refuses.
   virtual bool grant(const tlm::tlm_generic_payload& /*request*/, tlm::tlm_dmi& /*dmi*/) {
     return false;
@@ -47,6 +54,7 @@ class Target : public Component {
   unsigned transport_dbg(tlm::tlm_generic_payload& payload);
   bool get_direct_mem_ptr(tlm::tlm_generic_payload& payload, tlm::tlm_dmi& dmi);
   tlm::tlm_response_status answer(tlm::tlm_generic_payload& payload, const sc_core::sc_time& delay);
+  std::optional<SteadyRead> promise(const tlm::tlm_generic_payload& answered);
 
   std::uint64_t size_;
   AccessTime time_;

@@ -11,11 +11,11 @@ std::uint64_t Arbiter::acquire(std::size_t who, const sc_time& delay) {
   // A core may fetch a word twice, or in two halves, where the hardware makes one access.
   const bool holds_it_still = state_.holder == who && cycle < state_.free_from;
   if (!holds_it_still) {
-    cycle = clock_.cycles_covering(clock_.elapsed() + delay);
+    cycle = clock_.next_edge(delay);
     contenders_[who].asks_from = cycle;
     for (;; ++cycle) {
       cycle = std::max(cycle, state_.free_from);
-      sc_core::wait(clock_.until(cycle) + sc_time::from_value(1));
+      sc_core::wait(clock_.until(cycle) + tick_);
       if (winner(cycle) == who) break;
     }
     contenders_[who].asks_from.reset();
@@ -36,7 +36,8 @@ std::optional<std::size_t> Arbiter::winner(std::uint64_t cycle) const {
   const std::size_t first = rotates && state_.holder ? *state_.holder + 1 : 0;
   std::optional<std::size_t> best;
   for (std::size_t turn = 0; turn < contenders_.size(); ++turn) {
-    const std::size_t index = (first + turn) % contenders_.size();
+    std::size_t index = first + turn;
+    if (index >= contenders_.size()) index -= contenders_.size();
     const Contender& contender = contenders_[index];
     if (!contender.asks_from || *contender.asks_from > cycle) continue;
     if (!best || (!rotates && contender.priority > contenders_[*best].priority)) best = index;

@@ -49,6 +49,7 @@ class Arbiter {
   std::optional<std::size_t> winner(std::uint64_t cycle) const;
 
   const Clock& clock_;
+  sc_core::sc_time tick_ = sc_core::sc_get_time_resolution();
   Policy policy_;
   std::vector<Contender> contenders_;
   State state_;

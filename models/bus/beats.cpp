@@ -40,9 +40,15 @@ AccessTime Beats::added_to(const AccessTime& time) const {
 }
 
 sc_time Beats::transport(Target* target, tlm::tlm_generic_payload& payload, sc_time& delay) const {
-  AccessExtension own;
   auto* given = payload.get_extension<AccessExtension>();
-  AccessExtension& extension = given != nullptr ? *given : own;
+  if (given != nullptr) return transport(target, payload, *given, delay);
+  AccessExtension own;
+  const ScopedExtension lent(payload, own);
+  return transport(target, payload, own, delay);
+}
+
+sc_time Beats::transport(Target* target, tlm::tlm_generic_payload& payload,
+                         AccessExtension& extension, sc_time& delay) const {
   const unsigned bytes = payload.get_data_length();
   if (target == nullptr) {
     payload.set_response_status(tlm::TLM_ADDRESS_ERROR_RESPONSE);
@@ -53,15 +59,14 @@ sc_time Beats::transport(Target* target, tlm::tlm_generic_payload& payload, sc_t
 
   extension.time.reset();
   const sc_time start = sc_core::sc_time_stamp() + delay;
-  {
-    const ScopedExtension lent(payload, extension);
-    target->b_transport(payload, delay);
-  }
-  // A target that does not state its time is taken to have spent it evenly over its words.
+  target->b_transport(payload, delay);
   const sc_time spent = sc_core::sc_time_stamp() + delay - start;
-  const sc_time beat = sc_time::from_value(spent.value() / std::max(1U, (bytes + 3) / 4));
-  extension.time =
-      added_to(extension.time.value_or(AccessTime{.nonsequential = beat, .sequential = beat}));
+  if (!extension.time) {
+    // A target that does not state its time is taken to have spent it evenly over its words.
+    const sc_time beat = sc_time::from_value(spent.value() / std::max(1U, (bytes + 3) / 4));
+    extension.time = {.nonsequential = beat, .sequential = beat};
+  }
+  extension.time = added_to(*extension.time);
   const sc_time taken = std::max(extension.time->of(bytes, extension.sequential), spent);
   delay += taken - spent;
   return taken;

@@ -31,6 +31,8 @@ class Beats {
                           tlm::tlm_dmi& dmi) const;
 
  private:
+  sc_core::sc_time transport(Target* target, tlm::tlm_generic_payload& payload,
+                             AccessExtension& extension, sc_core::sc_time& delay) const;
   AccessTime added_to(const AccessTime& time) const;
 
   unsigned beat_bytes_;

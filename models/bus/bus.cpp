@@ -126,7 +126,7 @@ void Bus::b_transport(int port, tlm::tlm_generic_payload& payload, sc_time& dela
     forward(who, to, payload, delay);
     // This access may be the one that wakes a rival.
     if (who && contenders_.size() > 1)
-      arbiter_.release(*who, clock().cycles_covering(clock().elapsed() + delay), /*lock=*/false);
+      arbiter_.release(*who, clock().next_edge(delay), /*lock=*/false);
   }
 }
 
@@ -153,7 +153,10 @@ void Bus::take_turn(std::size_t who, const AddressMap::Entry* to, tlm::tlm_gener
   const sc_time end = clock().duration(free_from);
   // The arbiter's tick is no part of the access.
   delay = end - std::min(end, clock().elapsed());
-  if (auto* extension = payload.get_extension<AccessExtension>()) extension->end = end;
+  if (auto* extension = payload.get_extension<AccessExtension>()) {
+    extension->end = end;
+    extension->bus_hertz = clock().hertz();
+  }
 
   const bool contended = has_active_rival(who);
   if (contended) payload.set_dmi_allowed(false);

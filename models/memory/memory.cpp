@@ -77,6 +77,8 @@ std::size_t Memory::peek(std::uint64_t offset, Bytes data) {
   return data.size();
 }
 
+std::optional<SteadyRead> Memory::steady_read(std::uint64_t /*offset*/) { return SteadyRead{}; }
+
 std::size_t Memory::poke(std::uint64_t offset, Bytes data) {
   if (!data.empty()) prepare_to_write(offset, offset + data.size());
   std::ranges::copy(data, store_.bytes() + offset);

@@ -45,6 +45,7 @@ class Memory : public Target {
   bool grant(const tlm::tlm_generic_payload& request, tlm::tlm_dmi& dmi) override;
   bool grants_dmi(const tlm::tlm_generic_payload& request) const override;
   void load(const std::any& state) override;
+  std::optional<SteadyRead> steady_read(std::uint64_t offset) override;
 
   /// Ranges below are [begin, end).
   void prepare_to_write(std::uint64_t begin, std::uint64_t end);

@@ -81,6 +81,13 @@ void Breakpoints::reached(std::uint32_t pc) {
   }
 }
 
+bool Breakpoints::stops_at(std::uint32_t pc) const {
+  return std::ranges::count(pauses_, pc) != 0 ||
+         std::ranges::any_of(hooks_, [pc](const auto& each) {
+           return std::ranges::count(each.second.entries, pc) != 0;
+         });
+}
+
 void Breakpoints::restore(const State& state) {
   state_ = state;
   call_.reset();

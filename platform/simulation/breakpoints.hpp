@@ -45,6 +45,7 @@ class Breakpoints {
   /// As in CoreObserver. `executing` returns whether the core must look again.
   bool executing(std::uint32_t pc);
   void reached(std::uint32_t pc);
+  bool stops_at(std::uint32_t pc) const;
 
   const State& save() const { return state_; }
   void restore(const State& state);

@@ -194,6 +194,11 @@ void Chip::introduce_initiators() {
     leader.heed(*other);
     if (auto* core = dynamic_cast<Core*>(other)) core->follow(leader);
   }
+  for (const CoreView& view : cores_) {
+    std::vector<Initiator*> others = initiators_;
+    std::erase(others, &view.core);
+    view.core.share_chip_with(std::move(others));
+  }
   if (initiators_.size() == 1) return;
   for (const Placement* placement : with_port(PortKind::kTarget)) {
     auto* peripheral = dynamic_cast<Peripheral*>(&model<Target>(*placement->config));

@@ -135,6 +135,13 @@ void Program::reached(std::uint32_t pc) {
     breakpoints_.reached(pc);
 }
 
+bool Program::counts_visits(std::uint32_t pc) {
+  // What is watched only as a return or an end has been closed by the first visit.
+  const Site& site = sites_[pc];
+  return site.is_landmark || site.function != Site::kNone || site.openings != Site::kNone ||
+         breakpoints_.stops_at(pc);
+}
+
 Program::State Program::save() const {
   return {.inputs = inputs_,
           .regions = regions_.save(),

@@ -20,6 +20,8 @@ import simulators
 import start_up
 import sweeps
 import tandem
+import two_cores
+import waiting
 from sources import ROUNDS, compile_program
 from targets import TARGETS
 
@@ -100,6 +102,8 @@ PARTS = {
     "profile": partial(checks_of, profiling),
     "start-up": partial(checks_of, start_up),
     "sweeps": partial(checks_of, sweeps),
+    "two-cores": partial(checks_of, two_cores),
+    "waiting": partial(checks_of, waiting),
 }
 
 

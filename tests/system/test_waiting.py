@@ -51,7 +51,7 @@ LOOPS = {
 @pytest.mark.parametrize("loop", LOOPS)
 def test_a_wait_counts_as_what_it_is(build, core, flags, loop):
     if "while (1)" in loop and flags == "-O0":
-        pytest.skip("GCC puts a nop in this loop, so it is no jump to itself")
+        pytest.skip("GCC puts a nop in this loop, so it counts as work")
     image = build(PROGRAM % (WAIT, loop), config=core, flags=flags)
     counts = at_every_quantum(core, {"cpu.firmware": image}, ["3 us", "10 ms"])["components"]["cpu"]
     assert sum(counts[field] for field in FIELDS.values()) == counts["cycles"]

@@ -4,6 +4,7 @@
 #include <span>
 
 #include <memory>
+#include <optional>
 #include <variant>
 
 #include "models/cpu/arm7tdmi/semantics/block_transfer.hpp"
@@ -52,6 +53,16 @@ struct Isa {
   }
   static std::uint32_t refill_cycles(FetchCycles target, std::uint32_t /*location*/) {
     return timing::refill(target);
+  }
+
+  /// MOV r0, r0 and MOV r8, r8.
+  static bool is_no_op(std::uint32_t bits, std::uint32_t location) {
+    return is_thumb(location) ? (bits & 0xFFFF) == 0x46C0 : bits == 0xE1A0'0000;
+  }
+  static std::optional<std::uint32_t> plain_jump_target(const auto& step) {
+    const auto* branch = std::get_if<Branch>(&step.operation);
+    return branch != nullptr && *branch == Branch{} ? std::optional(step.operands.immediate)
+                                                    : std::nullopt;
   }
 
   static constexpr auto kCoprocessorEncoding = Coprocessor::Encoding::kArm;

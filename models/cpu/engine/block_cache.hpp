@@ -135,6 +135,7 @@ class BlockCache {
       const auto bits = bits_at(window, at.location);
       if (!bits) break;
       goes_on = append(scratch_, at, *bits, cycles);
+      if (!goes_on) mark_empty_loop(window, scratch_.back());
       at = {.location = at.location + Isa::size(*bits, at.location), .retired = at.retired + 1};
     }
     if (scratch_.empty()) return nullptr;
@@ -143,6 +144,22 @@ class BlockCache {
     core_.memory().direct().guard_code(first, at.location - location);
     steps_ += scratch_.size();
     return (blocks_[location] = scratch_).data();
+  }
+
+  /// Looks at the memory and not at the block, which may begin anywhere in the loop.
+  void mark_empty_loop(const DirectMemory::Window& window, Step& last) {
+    const std::uint32_t jump = last.position.location;
+    const std::optional<std::uint32_t> head = Isa::plain_jump_target(last);
+    if (!head || *head >= jump) return;
+    std::uint32_t at = *head;
+    while (at < jump) {
+      const auto bits = bits_at(window, at);
+      if (!bits || !isa_.is_no_op(*bits, at)) return;
+      at += Isa::size(*bits, at);
+    }
+    if (at != jump) return;
+    core_.memory().direct().guard_code(core_.code_base() + Isa::address(*head), jump - *head);
+    last.spins = true;
   }
 
   /// Returns whether the next instruction can follow.

@@ -29,9 +29,11 @@ class CoprocessorPort final
   Coprocessor::Reply offer(Coprocessor::Encoding encoding, std::uint32_t instruction,
                            std::uint32_t operand);
   Coprocessor::QuickReply offer_quickly(std::uint32_t instruction, std::uint32_t operand) const {
-    if (only_ == nullptr || state_.frozen_at) return {};
-    return only_->execute_quickly(instruction, operand);
+    if (quick_ == nullptr || state_.frozen_at) return {};
+    return quick_->execute_quickly(instruction, operand);
   }
+  /// Without the shortcut, every instruction for a coprocessor takes a helper.
+  void allow_shortcut(bool allowed) { quick_ = allowed ? only_ : nullptr; }
   std::unique_ptr<Coprocessor::Batch> prepare(Coprocessor::Encoding encoding,
                                               std::span<const std::uint32_t> instructions) {
     return only_ != nullptr ? only_->prepare(encoding, *this, instructions) : nullptr;
@@ -40,7 +42,7 @@ class CoprocessorPort final
   Coprocessor& latest() const { return *latest_; }
 
  private:
-  void end_of_elaboration() override { only_ = size() == 1 ? (*this)[0] : nullptr; }
+  void end_of_elaboration() override { quick_ = only_ = size() == 1 ? (*this)[0] : nullptr; }
   const Clock& clock() const override { return environment_.clock; }
   void synchronise_at(std::uint64_t cycle) override;
   void stall_until(std::uint64_t cycle);
@@ -51,6 +53,7 @@ class CoprocessorPort final
   Coprocessor* latest_ = nullptr;
   /// Among several, the order of asking matters, so there are no shortcuts.
   Coprocessor* only_ = nullptr;
+  Coprocessor* quick_ = nullptr;
 };
 
 }  // namespace tandem

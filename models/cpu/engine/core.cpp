@@ -38,11 +38,15 @@ std::uint32_t Core::levels() const {
 
 void Core::sample_lines() {
   state_.lines.change(levels(), clock().cycle());
+  doubt_loop();
   lines_changed_.notify();
 }
 
 void Core::run_until(std::uint64_t cycle) {
   pause_at_ = cycle;
+  // A script may have changed anything.
+  doubt_loop();
+  for (Core* follower : followers_) follower->doubt_loop();
   stirred_ = true;
   resume_.notify(sc_core::SC_ZERO_TIME);
 }
@@ -90,14 +94,19 @@ void Core::advance(std::uint64_t horizon) {
   set_doing(state_.asleep ? Activity::Doing::kAsleep : Activity::Doing::kWorking);
   const std::uint32_t accepted = raised == 0 || state_.asleep ? 0 : raised & accepted_lines();
   if (accepted != 0) {
+    if (may_skip() && state_.spin_period == 0) finder_.before_interrupt(state_);
     state_.spin_period = 0;
+    state_.ends_empty_turn = false;
+    doubt_loop();
     take_interrupt(accepted);
     // The entry may have grown the stack.
     if (observer_ != nullptr) observer_->reached(pc());
   } else if (state_.idle()) {
     idle();
+  } else if (state_.ends_empty_turn) {
+    look_for_halt();
   } else {
-    execute(horizon);
+    execute_or_skip(horizon);
   }
 }
 
@@ -174,6 +183,7 @@ void Core::set_register(std::string_view name, std::uint32_t value) {
   if (name != "pc") return;
   state_.asleep = false;
   state_.spin_period = 0;
+  state_.ends_empty_turn = false;
   state_.stray_jump.reset();
 }
 
@@ -237,6 +247,7 @@ void Core::load(const std::any& state) {
   state_ = core;
   semihosting_ = semihosting;
   memory_.set_polls(polls);
+  doubt_loop();
   looks_again_ = false;
   // Its thread waits for something that belongs to the state it has left.
   if (leader_ != nullptr || phase_ != Phase::kParked) restart_.notify(sc_core::SC_ZERO_TIME);

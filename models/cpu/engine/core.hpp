@@ -22,6 +22,7 @@
 #include "models/cpu/engine/core_activity.hpp"
 #include "models/cpu/engine/core_state.hpp"
 #include "models/cpu/engine/engine.hpp"
+#include "models/cpu/engine/loop_finder.hpp"
 #include "models/cpu/engine/memory_port.hpp"
 #include "models/cpu/engine/semihosting.hpp"
 
@@ -59,6 +60,9 @@ class CoreObserver {
   virtual void reached(std::uint32_t pc) = 0;
   /// The instruction at `pc` runs next.
   virtual void executing(std::uint32_t pc) = 0;
+  /// Of a watched address: whether a second visit in the same state would still matter to it. If
+  /// not, a core may skip the turns of a loop through there.
+  virtual bool counts_visits(std::uint32_t /*pc*/) { return true; }
 };
 
 /// What all cores share: a thread that runs ahead of the kernel as far as nothing can affect it.
@@ -113,6 +117,9 @@ class Core : public Component, public Initiator, public Receiver {
   void follow(Core& leader);
   /// While idle, it looks again for a halt whenever `other` goes idle too.
   void heed(const Initiator& other) { stirring_ |= other.went_idle; }
+  /// Nothing but these and its interrupt lines can change what it sees, so it may skip the turns of
+  /// a loop that waits for them. A core that is never told runs every turn.
+  void share_chip_with(std::vector<Initiator*> others) { others_ = std::move(others); }
   /// A follower that has failed, as far as this core can know by now.
   const Core* failed_follower() const;
   /// It has stopped or paused.
@@ -123,6 +130,7 @@ class Core : public Component, public Initiator, public Receiver {
   tlm::tlm_initiator_socket<>& initiator_socket() override { return socket; }
   Routes* routes() override { return lines_ ? &lines_->routes : nullptr; }
   Steady quiet() override;
+  std::optional<std::uint64_t> deeds() const override { return memory_.deeds(); }
   void stop_at(const sc_core::sc_time& limit) override {
     run_until(clock().cycles_covering(limit));
   }
@@ -185,6 +193,8 @@ class Core : public Component, public Initiator, public Receiver {
   std::uint64_t slice_end = 0;
   /// For engines: the core is at a jump to itself that takes `period` cycles.
   void spin(std::uint32_t period) { state_.spin_period = period; }
+  /// For engines: it has jumped back over nothing but no-ops.
+  void end_empty_turn();
   /// For the steps of an interpreter, which may be only a part of the engine.
   Engine* interpreter = nullptr;
   Engine& engine() const { return *engine_; }
@@ -263,6 +273,39 @@ class Core : public Component, public Initiator, public Receiver {
   /// How long an idle core is sure to stay so.
   Steady idle_for();
 
+  /// One turn of a loop, run to see whether it changes anything.
+  struct Trial {
+    CoreState start;
+    PollDetector polls;
+    std::uint64_t deeds = 0;
+    TurnLog log;
+    LoopFinder::Extent extent;
+  };
+  /// The core stays in its loop up to that cycle, if the others' deeds stay and no line changes.
+  struct Proof {
+    std::uint64_t deeds;
+    std::uint64_t until;
+  };
+
+  void execute_or_skip(std::uint64_t horizon);
+  void begin_trial();
+  bool trial_repeats() const;
+  /// Returns whether it has skipped enough to pay for the trial.
+  bool skip_turns(std::uint64_t horizon);
+  void end_trial(bool paid);
+  /// Something has happened that may end a loop.
+  void doubt_loop();
+  /// With energy, each cycle has a sample of its own.
+  bool may_skip() const { return others_ && !lines_; }
+  bool alone() const { return others_ && others_->empty(); }
+  std::optional<std::uint64_t> deeds_of_others() const;
+  /// The first cycle in which one of them may act, other than the one that is running.
+  std::uint64_t others_quiet_until() const;
+  bool has_failing_follower() const;
+  /// For a follower: a cycle that this core will reach, unless that follower acts first.
+  std::uint64_t sure_to_loop_until() const;
+  void look_for_halt();
+
   CoreState state_;
   std::optional<CoreActivity> lines_;
   MemoryPort memory_{socket, environment(), state_, lines_ ? &lines_->routes : nullptr};
@@ -276,7 +319,7 @@ class Core : public Component, public Initiator, public Receiver {
   sc_core::sc_event parked_;
 
   Core* leader_ = nullptr;
-  std::vector<const Core*> followers_;
+  std::vector<Core*> followers_;
   /// What its thread does. Others find it working only while it waits in an access.
   enum class Phase : std::uint8_t { kWorking, kResting, kDozing, kParked };
   Phase phase_ = Phase::kResting;
@@ -296,6 +339,12 @@ class Core : public Component, public Initiator, public Receiver {
   std::array<std::uint64_t, kRecentlyWatched> recently_watched_{};
   std::uint32_t stack_alarm_ = 0;
   bool watches_stack_ = false;
+
+  std::optional<std::vector<Initiator*>> others_;
+  bool on_trial_ = false;
+  std::optional<Proof> proof_;
+  LoopFinder finder_;
+  Trial trial_;
 };
 
 }  // namespace tandem

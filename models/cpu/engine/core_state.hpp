@@ -70,6 +70,19 @@ constexpr std::string_view kStalled = "stalled";
 constexpr std::string_view kAsleep = "asleep";
 }  // namespace doing
 
+/// How far a core's counts have moved.
+struct Progress {
+  std::uint64_t cycles = 0;
+  std::uint64_t instructions = 0;
+  std::uint64_t polling_cycles = 0;
+  std::uint64_t working_cycles = 0;
+
+  bool operator==(const Progress&) const = default;
+  Progress times(std::uint64_t count) const {
+    return {count * cycles, count * instructions, count * polling_cycles, count * working_cycles};
+  }
+};
+
 /// All that a core is between two instructions.
 struct CoreState {
   std::array<std::uint32_t, 64> slots{};
@@ -87,6 +100,8 @@ struct CoreState {
   bool asleep = false;
   /// Not 0 while it jumps to itself: the cycles of one turn.
   std::uint32_t spin_period = 0;
+  /// Its last instruction was the jump back in a loop of no-ops.
+  bool ends_empty_turn = false;
   SampledLines lines;
   /// Where the jump was, if the last one led to nothing that can be fetched.
   std::optional<std::uint32_t> stray_jump;
@@ -98,6 +113,22 @@ struct CoreState {
     return cycles - sleep_cycles - stall_cycles - polling_cycles;
   }
   bool idle() const { return asleep || spin_period != 0; }
+
+  bool has_registers_of(const CoreState& other) const {
+    return location == other.location && slots == other.slots && bytes == other.bytes;
+  }
+  Progress since(const CoreState& earlier) const {
+    return {.cycles = cycles - earlier.cycles,
+            .instructions = instructions - earlier.instructions,
+            .polling_cycles = polling_cycles - earlier.polling_cycles,
+            .working_cycles = working_cycles() - earlier.working_cycles()};
+  }
+  /// What is not polling in it counts as work.
+  void add(const Progress& progress) {
+    cycles += progress.cycles;
+    instructions += progress.instructions;
+    polling_cycles += progress.polling_cycles;
+  }
 
   /// Sleeps, or spins whole turns, at least up to `cycle`.
   void idle_until(std::uint64_t cycle) {

@@ -20,7 +20,7 @@ const Core* Core::failed_follower() const {
   return failed == followers_.end() ? nullptr : *failed;
 }
 
-bool Core::caught_up() const { return clock().until(state_.cycles) == sc_core::SC_ZERO_TIME; }
+bool Core::caught_up() const { return clock().cycle() >= state_.cycles; }
 
 void Core::work() {
   phase_ = Phase::kWorking;
@@ -72,6 +72,11 @@ void Core::restart() { thread_.reset(); }
 std::uint64_t Core::leash() const {
   if (leader_ == nullptr) return kNever;
   const Phase phase = leader_->phase_;
+  // A leader that polls skips only as far as this core has run, so this one must be free to go
+  // first.
+  const std::uint64_t looping = leader_->sure_to_loop_until();
+  if (looping > leader_->state_.cycles + 1)
+    return looping == kNever ? kNever : clock().cycles_covering(leader_->clock().duration(looping));
   const std::uint64_t sure_to_reach =
       phase == Phase::kDozing ? leader_->next_disturbance() : leader_->state_.cycles;
   if (sure_to_reach == kNever) return kNever;

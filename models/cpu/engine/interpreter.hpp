@@ -33,6 +33,8 @@ struct QuickMachineOf<Isa> {
 ///     decode(bits, location)  an Instruction
 ///     own_fetch(fetch, location, size)   the share of a fetch's cycles that `m.fetch` charges
 ///     refill_cycles(fetch, location)     what a jump there costs beyond the jump's own cycles
+///     is_no_op(bits, location)
+///     plain_jump_target(step)            where it leads, if it always jumps and does nothing else
 ///     wrapped(location)       only if the code space ends below 4 GiB, at the end of a page
 ///     fewest_cycles()         only if every instruction takes more than one
 ///     kCoprocessorEncoding    only if it has a coprocessor port, and with it:
@@ -52,7 +54,8 @@ class Interpreter final : public SlicedEngine {
     if (blocks_.full()) blocks_.clear();
     if (const Step* block = blocks_.find(state.location)) {
       start(block, std::min(horizon - state.cycles, slice_cycles_));
-      return state.cycles < core_.slice_end && !state.idle() && !core_.memory().take_disturbance();
+      return state.cycles < core_.slice_end && !state.idle() && !state.ends_empty_turn &&
+             !core_.memory().take_disturbance();
     }
     std::uint32_t asked = 0;
     const auto fetched = fetch(state.location, Cycle::kSequential, asked);
@@ -228,6 +231,7 @@ class Interpreter final : public SlicedEngine {
     SlicedEngine::leave(core, step->position, left);
     ++core.state().instructions;
     of(core).arrive(target, step->position.location);
+    if (step->spins && target != step->position.location) return core.end_empty_turn();
     if (step->spins) return core.spin(own_cycles + step->refill_cycles);
     step->link = of(core).blocks_.find(target);
   }

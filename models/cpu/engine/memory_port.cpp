@@ -4,6 +4,8 @@
 #include <cstring>
 #include <vector>
 
+#include "models/base/interrupt_line.hpp"
+
 namespace tandem {
 namespace {
 
@@ -60,6 +62,7 @@ void MemoryPort::store(unsigned bytes, Cycle kind, std::uint32_t address, std::u
   access(tlm::TLM_WRITE_COMMAND, bytes, kind, address, value);
   if (address != watched_store_) return;
   disturbed_ = true;
+  spoil_log();
   store_listener_(value);
 }
 
@@ -96,8 +99,34 @@ void MemoryPort::set_polls(const PollDetector& polls) {
 }
 
 void MemoryPort::follow_polls() {
-  if (std::exchange(stores_are_slow_, polls_.wants_stores()) != polls_.wants_stores())
+  const bool slow = polls_.wants_stores() || log_ != nullptr;
+  if (std::exchange(stores_are_slow_, slow) != slow)
     direct_.renew_shortcuts(tlm::TLM_WRITE_COMMAND);
+}
+
+void MemoryPort::keep_log(TurnLog* log) {
+  log_ = log;
+  follow_polls();
+}
+
+void MemoryPort::log_transaction(TurnLog& log, const sc_time& asked, const sc_time& delay) const {
+  // After a hint at DMI, the next turn will not use the bus.
+  if (!extension_.steady || !extension_.time || payload_.is_dmi_allowed() ||
+      extension_.exclusive != AccessExtension::Exclusive::kNo) {
+    log.spoilt = true;
+    return;
+  }
+  // Its cycles must not depend on when it begins: by the edges of another clock, or by the fraction
+  // of a tick that this one's are rounded by.
+  const bool took_turn = extension_.end.has_value();
+  const sc_time taken =
+      took_turn ? extension_.time->of(payload_.get_data_length(), extension_.sequential) : delay;
+  if (asked != clock_.duration(state_.cycles) ||
+      (took_turn ? extension_.bus_hertz != clock_.hertz() : clock_.elapsed() != asked) ||
+      clock_.cycles_covering(taken) != clock_.cycles_covering(taken - sc_time::from_value(1)))
+    log.spoilt = true;
+  log.steady_until = shorter(log.steady_until, extension_.steady->until);
+  if (extension_.steady->reads != nullptr) log.reads.push_back(extension_.steady->reads);
 }
 
 void MemoryPort::transfer(std::uint64_t address) {
@@ -119,7 +148,8 @@ void MemoryPort::access(tlm::tlm_command command, unsigned bytes, Cycle kind, st
     if (reading) {
       value = old;
     } else {
-      if (stores_are_slow_) polls_.before_store(address, {window.at(address), bytes}, value);
+      if (polls_.wants_stores()) polls_.before_store(address, {window.at(address), bytes}, value);
+      if (log_ != nullptr) log_->stores.before_store(address, {window.at(address), bytes}, value);
       std::memcpy(window.at(address), &value, bytes);
     }
     if (routes_ != nullptr) routes_->report(state_.cycles, {!reading, bytes, address, value, old});
@@ -132,6 +162,11 @@ void MemoryPort::access(tlm::tlm_command command, unsigned bytes, Cycle kind, st
   follow_polls();
   if (watches_.empty() || state_.frozen_at) return;
   disturbed_ = true;
+  if (std::ranges::none_of(watches_,
+                           [=](const AccessWatch& watch) { return watch.meets(address, bytes); }))
+    return;
+  spoil_log();
+  ++deeds_;
   announce({.is_write = !reading,
             .address = address,
             .bytes = bytes,
@@ -186,6 +221,7 @@ std::optional<MemoryPort::Fetched> MemoryPort::fetch(unsigned bytes, Cycle kind,
     access_in_no_time(tlm::TLM_READ_COMMAND, bytes, address, bits);
     return Fetched{.bits = bits, .cycles = {}};
   }
+  spoil_log();
   const std::uint32_t taken = transact(tlm::TLM_READ_COMMAND, bytes, kind, address, bits);
   if (payload_.is_response_error()) return std::nullopt;
   const auto cycles = [&](bool sequential) {
@@ -219,16 +255,21 @@ std::uint32_t MemoryPort::transact(tlm::tlm_command command, unsigned bytes, Cyc
   extension_.exclusive = exclusive(kind);
   extension_.time.reset();
   extension_.end.reset();
+  extension_.asks_if_steady = log_ != nullptr && !log_->spoilt;
+  extension_.steady.reset();
 
   const std::uint64_t now = clock_.cycle();
+  const sc_time asked = log_ != nullptr ? clock_.elapsed() : sc_core::SC_ZERO_TIME;
   sc_time delay;
   // How long it stalls is known only afterwards, when the meter may have passed.
   set_doing(Activity::Doing::kIdle);
   socket_->b_transport(payload_, delay);
+  ++deeds_;
+  if (log_ != nullptr) log_transaction(*log_, asked, delay);
   if (payload_.is_dmi_allowed())
     direct_.forget_refusal(static_cast<std::uint32_t>(address), command);
   const AccessSpan span = extension_.span(clock_, now, bytes, delay);
-  if (extension_.end) {
+  if (extension_.end && span.start != state_.cycles) {
     environment_.note(doing::kStalled, state_.cycles, span.start);
     state_.stall_cycles += span.start - state_.cycles;
     state_.cycles = span.start;
@@ -239,10 +280,11 @@ std::uint32_t MemoryPort::transact(tlm::tlm_command command, unsigned bytes, Cyc
 }
 
 void MemoryPort::synchronise() {
-  const sc_time ahead = clock_.until(state_.cycles);
-  if (ahead == sc_core::SC_ZERO_TIME) return;
-  const Raised waiting(waiting_);
-  sc_core::wait(ahead);
+  if (const sc_time ahead = clock_.until(state_.cycles); ahead != sc_core::SC_ZERO_TIME) {
+    const Raised waiting(waiting_);
+    sc_core::wait(ahead);
+  }
+  ++deeds_;  // Whoever has waited for this acts next.
 }
 
 std::size_t MemoryPort::peek(std::uint32_t address, std::span<std::uint8_t> data) {

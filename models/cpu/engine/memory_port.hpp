@@ -15,6 +15,7 @@
 #include "models/cpu/engine/direct_memory.hpp"
 #include "models/cpu/engine/instruction.hpp"
 #include "models/cpu/engine/poll_detector.hpp"
+#include "models/cpu/engine/turn_log.hpp"
 
 namespace tandem {
 
@@ -62,6 +63,15 @@ class MemoryPort {
   const PollDetector& polls() const { return polls_; }
   void set_polls(const PollDetector& polls);
 
+  /// Fills `log` from now on; null ends that.
+  void keep_log(TurnLog* log);
+  /// For whatever acts on the core, or for it, other than through loads and stores.
+  void spoil_log() {
+    if (log_ != nullptr) log_->spoilt = true;
+  }
+  /// As Initiator::deeds.
+  std::uint64_t deeds() const { return deeds_; }
+
   /// Lets the kernel catch up with the core.
   void synchronise();
   /// Whether the thread waits here, in the middle of an instruction.
@@ -87,6 +97,9 @@ class MemoryPort {
     if (routes_ != nullptr) environment_.activity->set_doing(state_.cycles, doing);
   }
   bool is_slow(std::uint32_t page, tlm::tlm_command command) const;
+  /// Enters the transaction that has just returned with `delay`. `asked` is when it began.
+  void log_transaction(TurnLog& log, const sc_core::sc_time& asked,
+                       const sc_core::sc_time& delay) const;
   /// After each call to `polls_`.
   void follow_polls();
   std::size_t debug(tlm::tlm_command command, std::uint32_t address, std::span<std::uint8_t> data);
@@ -107,6 +120,8 @@ class MemoryPort {
   bool starting_instruction_ = false;
 
   PollDetector polls_;
+  TurnLog* log_ = nullptr;
+  std::uint64_t deeds_ = 0;
   bool stores_are_slow_ = false;
   /// What a Cycle::kLocked load has just read.
   std::optional<std::uint32_t> locked_value_;

@@ -9,14 +9,10 @@ namespace {
 constexpr unsigned kMostLoads = 16;
 constexpr unsigned kMostStores = 64;
 
-bool same_registers(const CoreState& a, const CoreState& b) {
-  return a.location == b.location && a.slots == b.slots && a.bytes == b.bytes;
-}
-
 }  // namespace
 
 std::optional<std::uint64_t> PollDetector::before_load(CoreState& state) {
-  if (!anchor_ || !same_registers(*anchor_, state)) {
+  if (!anchor_ || !anchor_->has_registers_of(state)) {
     if (anchor_ && ++loads_ < patience_) return std::nullopt;
     if (anchor_) patience_ = std::min(2 * patience_, kMostLoads);
     wants_stores_ = false;
@@ -30,7 +26,7 @@ std::optional<std::uint64_t> PollDetector::before_load(CoreState& state) {
     return std::nullopt;
   }
   std::optional<std::uint64_t> began;
-  if (std::ranges::all_of(written_, [](const Byte& byte) { return byte.old == byte.latest; })) {
+  if (written_.changes_nothing()) {
     state.polling_cycles += state.working_cycles() - anchor_->working_cycles();
     began = anchor_->cycles;
   }
@@ -48,14 +44,27 @@ void PollDetector::mark(const CoreState& state) {
 void PollDetector::before_store(std::uint32_t address, std::span<const std::uint8_t> old,
                                 std::uint32_t value) {
   if (++stores_ > kMostStores) return forget();
-  for (const std::uint8_t byte : old) {
-    auto known = std::ranges::find(written_, address, &Byte::address);
-    if (known == written_.end())
-      known = written_.insert(known, {.address = address, .old = byte, .latest = byte});
-    known->latest = static_cast<std::uint8_t>(value);
-    ++address;
-    value >>= 8;
-  }
+  written_.before_store(address, old, value);
+}
+
+bool PollDetector::repeats(const PollDetector& earlier, const Progress& turn) const {
+  if (loads_ != earlier.loads_ || patience_ != earlier.patience_ ||
+      wants_stores_ != earlier.wants_stores_ || stores_ != earlier.stores_ ||
+      written_ != earlier.written_)
+    return false;
+  if (!anchor_ || !earlier.anchor_) return !anchor_ && !earlier.anchor_;
+  const Progress moved = anchor_->since(*earlier.anchor_);
+  // It stays behind in a loop without loads over the bus.
+  return moved == Progress{} || (moved == turn && anchor_->has_registers_of(*earlier.anchor_));
+}
+
+std::optional<std::uint64_t> PollDetector::skip(const PollDetector& earlier,
+                                                const Progress& turns) {
+  if (!anchor_ || !earlier.anchor_ || anchor_->cycles == earlier.anchor_->cycles)
+    return std::nullopt;
+  const std::uint64_t began = anchor_->cycles;
+  anchor_->add(turns);
+  return turns.polling_cycles != 0 ? std::optional(began) : std::nullopt;
 }
 
 void PollDetector::forget() {

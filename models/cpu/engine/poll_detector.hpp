@@ -3,9 +3,9 @@
 #include <cstdint>
 #include <optional>
 #include <span>
-#include <vector>
 
 #include "models/cpu/engine/core_state.hpp"
+#include "models/cpu/engine/store_log.hpp"
 
 namespace tandem {
 
@@ -23,13 +23,13 @@ class PollDetector {
   /// The core has changed something outside itself.
   void forget();
 
- private:
-  struct Byte {
-    std::uint32_t address;
-    std::uint8_t old;
-    std::uint8_t latest;
-  };
+  /// Whether it is what it was a `turn` ago, so that it will count the next turn like that one.
+  bool repeats(const PollDetector& earlier, const Progress& turn) const;
+  /// Moves on as if it had seen more such `turns`. Returns the cycle from which they are polling,
+  /// if they are.
+  std::optional<std::uint64_t> skip(const PollDetector& earlier, const Progress& turns);
 
+ private:
   void mark(const CoreState& state);
 
   /// The core at one load, with which the following ones are compared.
@@ -40,7 +40,7 @@ class PollDetector {
   unsigned patience_ = 1;
   bool wants_stores_ = false;
   unsigned stores_ = 0;
-  std::vector<Byte> written_;
+  StoreLog written_;
 };
 
 }  // namespace tandem

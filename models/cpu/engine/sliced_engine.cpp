@@ -42,12 +42,14 @@ SlicedEngine::Resumed SlicedEngine::store(Core& core, const Position& at, std::i
 SlicedEngine::Resumed SlicedEngine::call(Core& core, const Position& at, std::int64_t left,
                                          Helper helper, std::uint32_t first, std::uint32_t second) {
   step_out(core, at, left);
+  core.memory().spoil_log();
   return resume(core, at, helper(core, first, second), true);
 }
 
 SlicedEngine::Resumed SlicedEngine::ask(Core& core, const Position& at, std::int64_t left,
                                         Helper helper, std::uint32_t first, std::uint32_t second) {
   step_out(core, at, left);
+  core.memory().spoil_log();
   return resume(core, at, helper(core, first, second), false);
 }
 

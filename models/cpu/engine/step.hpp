@@ -32,6 +32,7 @@ struct Step {
   mutable std::int64_t patience = 0;
   /// What a jump to this step costs beyond the jump's own cycles.
   std::uint32_t refill_cycles = 0;
+  /// If it jumps, it is to itself, or back over nothing but no-ops.
   bool spins = false;
   /// It stands between two instructions, and cannot be jumped to.
   bool is_marker = false;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <variant>
 
 #include "models/cpu/engine/core_state.hpp"
@@ -52,6 +53,15 @@ struct Isa {
   /// After a jump the first byte is not sequential.
   static std::uint32_t refill_cycles(FetchCycles target, std::uint32_t /*location*/) {
     return target.nonsequential - std::min(target.nonsequential, target.sequential);
+  }
+
+  static bool is_no_op(std::uint32_t bits, std::uint32_t /*location*/) {
+    return (bits & 0xFF) == 0;
+  }
+  static std::optional<std::uint32_t> plain_jump_target(const auto& step) {
+    const auto* jump = std::get_if<Jump>(&step.operation);
+    if (jump == nullptr || jump->indexed) return std::nullopt;
+    return step.operands.target;
   }
 
   Instruction decode(std::uint32_t bits, std::uint32_t location) const;

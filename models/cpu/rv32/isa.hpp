@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <variant>
 
@@ -58,6 +59,16 @@ struct Isa {
   static std::uint32_t refill_cycles(FetchCycles target, std::uint32_t location) {
     const std::uint32_t charged_anyway = location % 4 == 0 ? target.sequential : 1;
     return target.nonsequential - std::min(target.nonsequential, charged_anyway);
+  }
+
+  bool is_no_op(std::uint32_t bits, std::uint32_t /*location*/) const {
+    return bits == 0x13 || ((bits & 0xFFFF) == 0x0001 && (extensions & kC) != 0);
+  }
+  static std::optional<std::uint32_t> plain_jump_target(const auto& step) {
+    const auto* jump = std::get_if<Jump>(&step.operation);
+    return jump != nullptr && !jump->indirect && step.operands.rd == kDiscard
+               ? std::optional(step.operands.immediate)
+               : std::nullopt;
   }
 
   static constexpr auto kCoprocessorEncoding = Coprocessor::Encoding::kRiscV;

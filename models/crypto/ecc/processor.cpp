@@ -241,6 +241,13 @@ std::optional<std::uint64_t> Processor::deadline() const {
   return state_.running->horizon();
 }
 
+std::optional<SteadyRead> Processor::steady_read(std::uint64_t offset) {
+  // No read has a side effect, and only STATUS is sure to stay while a command runs.
+  if (!state_.running) return SteadyRead{};
+  if (offset != kStatus.offset) return std::nullopt;
+  return steady_until(state_.running->horizon());
+}
+
 Counts Processor::counts() {
   advance_to(clock().cycle());
   const std::uint64_t unfinished = state_.running ? state_.now - state_.running->start : 0;

@@ -299,13 +299,22 @@ bool Mac2424::interrupting() const { return state_.interrupts && (state_.done ||
 
 std::optional<std::uint64_t> Mac2424::deadline() const {
   if (!state_.started || !state_.interrupts || interrupting()) return std::nullopt;
+  // If it is still running there, it may yet end, so the chip has not halted.
+  return busy_until();
+}
+
+std::uint64_t Mac2424::busy_until() const {
   if (!state_.sequencer.running()) return state_.sequencer.cycle();
   if (!ahead_) {
     ahead_ = state_.sequencer;
     ahead_->run_to(state_.sequencer.cycle() + kLookAheadCycles);
   }
-  // If it is still running there, it may yet end, so the chip has not halted.
   return ahead_->cycle();
+}
+
+std::optional<SteadyRead> Mac2424::steady_read(std::uint64_t offset) {
+  if (offset != kStatus.offset) return std::nullopt;
+  return steady_until(state_.started ? std::optional(busy_until()) : std::nullopt);
 }
 
 Counts Mac2424::counts() {

@@ -63,6 +63,7 @@ class Mac2424 final : public InterruptSource, public Coprocessor {
   };
 
   void load(const std::any& state) override;
+  std::optional<SteadyRead> steady_read(std::uint64_t offset) override;
   void advance_to(std::uint64_t cycle) override;
   bool interrupting() const override;
   std::optional<std::uint64_t> deadline() const override;
@@ -71,6 +72,8 @@ class Mac2424 final : public InterruptSource, public Coprocessor {
   /// A register that acts when its highest byte is written.
   Behaviour taking(std::function<void(std::uint32_t index, std::uint32_t word)> act);
   std::uint32_t status() const;
+  /// The cycle that a program which has started lasts to, at least.
+  std::uint64_t busy_until() const;
   void write_control(const Write& write);
   void write_program(std::uint32_t word);
   std::uint32_t preview(std::uint32_t place);
@@ -86,7 +89,7 @@ class Mac2424 final : public InterruptSource, public Coprocessor {
   std::uint32_t& data() { return state_.sequencer.datapath.registers.cells[mac2424::kData]; }
 
   State state_;
-  /// The running program, further on. It tells when an interrupt will come.
+  /// The running program, further on. It tells when it will end.
   mutable std::optional<mac2424::Sequencer> ahead_;
   /// If power is modelled. Then no instruction takes a shortcut.
   std::optional<mac2424::Tracer> tracer_;

@@ -156,6 +156,11 @@ std::optional<std::uint64_t> Dma::deadline() const {
   return will ? std::optional(state_.due) : std::nullopt;
 }
 
+std::optional<SteadyRead> Dma::steady_read(std::uint64_t /*offset*/) {
+  // While it copies, each poll takes the bus from it, and so moves its end.
+  return busy() ? std::nullopt : std::optional(SteadyRead{});
+}
+
 Counts Dma::counts() {
   advance_to(clock().cycle());
   return {{kBytesCopied, state_.bytes},

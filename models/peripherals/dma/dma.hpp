@@ -87,6 +87,7 @@ class Dma : public InterruptSource, public Initiator {
   };
 
   void load(const std::any& state) override;
+  std::optional<SteadyRead> steady_read(std::uint64_t offset) override;
   void advance_to(std::uint64_t cycle) override;
   bool interrupting() const override;
   std::optional<std::uint64_t> deadline() const override;

@@ -58,6 +58,12 @@ Steady InterruptController::steady(std::uint32_t among) const {
   return shortest;
 }
 
+std::optional<SteadyRead> InterruptController::steady_read(std::uint64_t offset) {
+  const std::uint32_t shown = offset == kRaw.offset ? ~0U : state_.enable;
+  const Steady time = steady(shown);
+  return time ? SteadyRead{.until = clock().elapsed() + *time} : SteadyRead{};
+}
+
 void InterruptController::load(const std::any& state) {
   state_ = std::any_cast<const State&>(state);
   changed(sc_core::SC_ZERO_TIME);

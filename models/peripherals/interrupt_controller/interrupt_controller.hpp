@@ -42,6 +42,7 @@ class InterruptController : public Peripheral {
   };
 
   void load(const std::any& state) override;
+  std::optional<SteadyRead> steady_read(std::uint64_t offset) override;
   void changed(const sc_core::sc_time& delay) override { changed_.notify(delay); }
   void update();
 

@@ -88,6 +88,11 @@ std::optional<std::uint64_t> Mailbox::deadline() const {
 
 std::uint64_t Mailbox::reaction_cycles() const { return interrupting() ? 0 : latency_; }
 
+std::optional<SteadyRead> Mailbox::steady_read(std::uint64_t offset) {
+  if (offset != kStatus.offset) return std::nullopt;
+  return steady_until(deadline());
+}
+
 Counts Mailbox::counts() { return {{kWords, state_.sent}}; }
 
 void Mailbox::load(const std::any& state) {

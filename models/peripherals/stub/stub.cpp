@@ -88,6 +88,10 @@ tlm::tlm_response_status Stub::write(std::uint64_t offset, Bytes data, const sc_
   return tlm::TLM_OK_RESPONSE;
 }
 
+std::optional<SteadyRead> Stub::steady_read(std::uint64_t /*offset*/) {
+  return SteadyRead{.reads = &state_.reads};
+}
+
 std::size_t Stub::peek(std::uint64_t offset, Bytes data) {
   for (auto at = static_cast<std::uint32_t>(offset); std::uint8_t& byte : data) {
     byte = static_cast<std::uint8_t>(read_word(at & ~3U) >> 8 * (at % 4));

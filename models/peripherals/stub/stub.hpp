@@ -34,7 +34,7 @@ class Stub : public Target {
 
  protected:
   /// Offsets are multiples of 4. `mask` has the bytes that were written; the others are 0 in
-  /// `value`.
+  /// `value`. A word changes only when something is written.
   virtual std::uint32_t read_word(std::uint32_t offset) const { return settings_.word(offset); }
   virtual void write_word(std::uint32_t /*offset*/, std::uint32_t /*value*/,
                           std::uint32_t /*mask*/) {}
@@ -56,6 +56,7 @@ class Stub : public Target {
   tlm::tlm_response_status write(std::uint64_t offset, Bytes data,
                                  const sc_core::sc_time& delay) final;
   std::size_t peek(std::uint64_t offset, Bytes data) final;
+  std::optional<SteadyRead> steady_read(std::uint64_t offset) override;
 
   Settings settings_;
   State state_;

@@ -69,6 +69,11 @@ std::optional<std::uint64_t> Timer::deadline() const {
   return state_.expiry;
 }
 
+std::optional<SteadyRead> Timer::steady_read(std::uint64_t offset) {
+  if (offset != kStatus.offset && offset != kControl.offset) return std::nullopt;
+  return steady_until(running() ? std::optional(state_.expiry) : std::nullopt);
+}
+
 void Timer::load(const std::any& state) {
   state_ = std::any_cast<const State&>(state);
   changed(sc_core::SC_ZERO_TIME);

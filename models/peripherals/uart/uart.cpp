@@ -105,6 +105,11 @@ void Uart::send(const Write& write) {
   environment().print({&byte, 1}, clock().elapsed());
 }
 
+std::optional<SteadyRead> Uart::steady_read(std::uint64_t offset) {
+  if (!state_.input.empty() && offset / 4 == receive_offset_ / 4) return std::nullopt;
+  return SteadyRead{.reads = &state_.reads};
+}
+
 void Uart::load(const std::any& state) {
   state_ = std::any_cast<const State&>(state);
   changed(sc_core::SC_ZERO_TIME);

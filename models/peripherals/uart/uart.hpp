@@ -49,6 +49,7 @@ class Uart : public InterruptSource, public Receiver {
   bool interrupting() const override { return !state_.input.empty(); }
   std::optional<std::uint64_t> deadline() const override { return std::nullopt; }
   void load(const std::any& state) override;
+  std::optional<SteadyRead> steady_read(std::uint64_t offset) override;
 
   Settings settings_;
   std::uint32_t receive_offset_;
