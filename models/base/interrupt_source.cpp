@@ -11,7 +11,11 @@ InterruptSource::InterruptSource(const sc_core::sc_module_name& name, Environmen
 
 void InterruptSource::changed(const sc_core::sc_time& delay) {
   // Most accesses leave a low line with nothing ahead, and need not wake the kernel.
-  if (raised_ || interrupting() || deadline()) update_.notify(delay);
+  if (raised_ || interrupting() || deadline()) {
+    update_.notify(delay);
+  } else {
+    update_.cancel();  // To a core without forecasts, one left over would put off a halt.
+  }
 }
 
 void InterruptSource::update() {

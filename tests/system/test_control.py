@@ -214,7 +214,9 @@ def test_callbacks_on_several_threads_do_not_deadlock(build):
 
 def test_ctrl_c_leaves_a_platform_that_can_go_on(build):
     chip = tandem.Platform(
-        "arm7tdmi", firmware=build("volatile int n; int main() { for (;;) n++; }")
+        "arm7tdmi",
+        firmware=build("volatile unsigned long long n; int main() { for (;;) n++; }"),
+        set={"limit": "86400 s"},
     )
     timer = threading.Timer(0.05, signal.raise_signal, [signal.SIGINT])
     timer.start()
