@@ -68,7 +68,7 @@ def random_run(core, seed, chips, build, folder):
     config, code = draw.choice(chips[name]), writer.write()
     settings = {
         "limit": f"{draw.randrange(20_000, 30_000)} us",
-        "quantum": draw.choice(["10 ms", "77 us"]),
+        "quantum": draw.choice(["10 ms", "770 us" if name == "mcs51" else "77 us"]),
     }
     if name == "mcs51":
         image = folder / f"{seed}.bin"
