@@ -22,9 +22,11 @@ constexpr std::int64_t kPatience = 400;
 /// The first traces cost about as much as interpreting so many instructions, and many platforms
 /// never run more.
 constexpr std::uint64_t kWarmUp = 1'500'000;
+constexpr std::uint64_t kWarmUpWithEnergy = 400'000;
 /// A trace that is handed back at once so often in a row is made anew, and the second time given
 /// up.
 constexpr std::uint32_t kMostFailures = 100;
+constexpr std::uint32_t kLongStretch = 64;
 constexpr std::int64_t kForEver = std::numeric_limits<std::int64_t>::max();
 /// A shorter way to an instruction that needs the interpreter does not repay the two changes of
 /// engine.
@@ -87,6 +89,7 @@ class Translator final : public Engine {
   bool dispatch(std::uint64_t horizon);
   void set_patience(std::uint32_t location, std::int64_t jumps);
 
+  bool deserves_trace(std::uint32_t location);
   Entry* entry_at(std::uint32_t location);
   Entry*& recent_for(std::uint32_t location) {
     return recent_[(location ^ location >> 2) % recent_.size()];
@@ -198,6 +201,13 @@ bool Translator::finish_jump() {
   return target && !core_.memory().take_disturbance();
 }
 
+/// Ending where ways meet keeps the code after it from being translated once for each way.
+bool Translator::deserves_trace(std::uint32_t location) {
+  if (!translated_.contains(traits_.address(location))) return false;
+  const std::int64_t* const patience = guest_->patience(location);
+  return patience != nullptr && *patience < kPatience / 2;
+}
+
 Translator::Entry* Translator::entry_at(std::uint32_t location) {
   Entry*& recent = recent_for(location);
   if (recent != nullptr && recent->location == location) return recent;
@@ -205,7 +215,8 @@ Translator::Entry* Translator::entry_at(std::uint32_t location) {
     return recent = &known->second;
   std::int64_t* const patience = guest_->patience(location);
   if (patience == nullptr || --*patience > 0) return nullptr;
-  if (when_ != Translation::kAlways && all_instructions_ < kWarmUp) {
+  if (when_ != Translation::kAlways &&
+      all_instructions_ < (core_.activity() != nullptr ? kWarmUpWithEnergy : kWarmUp)) {
     *patience = kPatience;
     return nullptr;
   }
@@ -242,7 +253,7 @@ Translator::Entry* Translator::add_trace(std::uint32_t location, bool is_cautiou
                     traits_.is_register);
   Explorer explorer(*guest_, recorder, trace,
                     {.is_watched = std::bind_front(&Translator::is_watched, this),
-                     .has_trace = [this](std::uint32_t at) { return entries_.contains(at); }});
+                     .has_trace = std::bind_front(&Translator::deserves_trace, this)});
   explorer.explore();
   // Decoding may have found a memory with other cycles than the recorder took for granted.
   if (!pages.settle()) {
@@ -258,6 +269,9 @@ Translator::Entry* Translator::add_trace(std::uint32_t location, bool is_cautiou
 
   for (const std::uint32_t each : explorer.locations()) translated_.insert(traits_.address(each));
   if (!trace.is_watched) backend->link(location, code);
+  // The interpreter would else go on through long straight code, from wherever a slice begins.
+  if (end.kind == Exit::Kind::kToLocation && end.instructions >= kLongStretch)
+    interpreter_.watch(traits_.address(end.location));
   return &(entries_[location] = {.location = location,
                                  .most_cycles = trace.most_cycles,
                                  .code = code,
