@@ -196,7 +196,7 @@ def test_a_host_that_forbids_executable_memory_gets_the_interpreter(seconds):
 def test_a_trace_whose_bet_always_fails_is_made_anew(build):
     # The bound of the index reaches beyond the end of the memory, though no index does.
     source = """unsigned sum; volatile unsigned char* table;
-        int main(void) { for (unsigned i = 0; i < 100000; i++) sum += table[(sum & 63) * i & 63]; }"""
+        int main(void) { for (int i = 0; i < 100000; i++) sum += table[(sum & 63) * i & 63]; }"""
     settings = {
         "engine": "translator",
         "other": {"type": "memory.ram", "base": 0x5000_0000, "size": 4096},
