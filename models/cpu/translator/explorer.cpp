@@ -40,7 +40,7 @@ bool Explorer::should_end_at(std::uint32_t location) const {
     return true;
   }
   if (location == trace_.location) return length >= kWorthAnExit;
-  return returns_.empty() && length >= kWorthAnExit / 4 && surroundings_.has_trace(location);
+  return returns_.empty() && length >= kWorthAnExit / 4 && surroundings_.deserves_trace(location);
 }
 
 Outcome Explorer::record(const Decoded& instruction, bool choice) {

@@ -19,7 +19,7 @@ class Explorer {
   struct Surroundings {
     /// Whether the core must see an arrival there.
     std::function<bool(std::uint32_t)> is_watched;
-    std::function<bool(std::uint32_t)> has_trace;
+    std::function<bool(std::uint32_t)> deserves_trace;
   };
 
   Explorer(Guest& guest, Recorder& recorder, Trace& trace, Surroundings surroundings);

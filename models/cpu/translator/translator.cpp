@@ -253,7 +253,7 @@ Translator::Entry* Translator::add_trace(std::uint32_t location, bool is_cautiou
                     traits_.is_register);
   Explorer explorer(*guest_, recorder, trace,
                     {.is_watched = std::bind_front(&Translator::is_watched, this),
-                     .has_trace = std::bind_front(&Translator::deserves_trace, this)});
+                     .deserves_trace = std::bind_front(&Translator::deserves_trace, this)});
   explorer.explore();
   // Decoding may have found a memory with other cycles than the recorder took for granted.
   if (!pages.settle()) {
