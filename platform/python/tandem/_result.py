@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 from typing import Any
 
 
@@ -45,9 +46,12 @@ class Result(Record):
     __module__ = "tandem"
 
     def __getitem__(self, key: str) -> Any:
-        if key == "config":  # A platform's results share it, and its lists could be changed.
-            return Record(copy.deepcopy(self._fields[key]))
-        return super().__getitem__(key)
+        return self._own_config if key == "config" else super().__getitem__(key)
+
+    @cached_property
+    def _own_config(self) -> Record:
+        """A copy, since a platform's results share theirs and its lists could be changed."""
+        return Record(copy.deepcopy(self._fields["config"]))
 
     def _repr_html_(self) -> str:
         """Tables, for a notebook."""
