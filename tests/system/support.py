@@ -12,6 +12,9 @@ import tandem
 ROOT = Path(__file__).parents[2]
 FIRMWARE = Path(__file__).parent / "firmware"
 BUNDLED = Path(tandem.__file__).parent / "configs"
+WITH_FIRMWARE = sorted(
+    {path.stem for path in BUNDLED.glob("*.json")} - {"arm7tdmi", "rv32", "mcs51"}
+)
 COMMAND = [sys.executable, "-m", "tandem"]
 QUANTA = ["100 ns", "300 ns", "1 us", "7.7 us", "100 us", "1 ms", "10 ms"]
 
@@ -67,6 +70,18 @@ def symbols(firmware):
     """Addresses by name, according to binutils."""
     listing = subprocess.check_output(["arm-none-eabi-nm", "--defined-only", firmware], text=True)
     return {name: int(address, 16) for address, _, name in map(str.split, listing.splitlines())}
+
+
+def signature(chip, **inputs):
+    result = chip.run(inputs)
+    assert (result.stop, result.exit_code) == ("exit", 0), result.console
+    outputs = numbers(result)
+    return outputs["r"], outputs["s"]
+
+
+def figures(result):
+    """All that two runs of one chip must share, however each was simulated."""
+    return without(result, "host", "config")
 
 
 def run_example(commands, folder):

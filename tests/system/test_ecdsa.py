@@ -11,7 +11,7 @@ import pytest
 import openssl
 import tandem
 from openssl import N
-from support import BUNDLED, numbers
+from support import BUNDLED, numbers, signature
 
 D = 0x1F3A_0123_4567_89AB_CDEF_0123_4567_89AB_CDEF_0123
 K = 0x3_89AB_CDEF_FEDC_BA98_7654_3210_0F1E_2D3C_4B5A_6978
@@ -63,13 +63,6 @@ def card_no_dsp():
 @pytest.fixture(params=["assembly", *OTHER_IMAGES])
 def chip(request):
     return request.getfixturevalue(request.param)
-
-
-def signature(chip, **inputs):
-    result = chip.run(inputs)
-    assert (result.stop, result.exit_code) == ("exit", 0), result.console
-    outputs = numbers(result)
-    return outputs["r"], outputs["s"]
 
 
 def assert_signs_as_openssl(chip, d, k, message, m1):

@@ -14,7 +14,7 @@ import openssl
 import tandem
 from ecc_command import Field
 from openssl import N
-from support import FIRMWARE, QUANTA, ROOT, numbers, run_process, without
+from support import FIRMWARE, QUANTA, ROOT, numbers, run_process, signature, without
 
 CONFIG = "parallel-ecdsa-8051"
 D = 0x1F3A_0123_4567_89AB_CDEF_0123_4567_89AB_CDEF_0123
@@ -166,13 +166,6 @@ def test_the_inversion_takes_the_steps_of_algorithm_4_1(arithmetic):
 @pytest.fixture(scope="module")
 def chip():
     return tandem.Platform(CONFIG)
-
-
-def signature(chip, **inputs):
-    result = chip.run(inputs)
-    assert (result.stop, result.exit_code) == ("exit", 0), result.console
-    outputs = numbers(result)
-    return outputs["r"], outputs["s"]
 
 
 def assert_signs_as_openssl(chip, d, k, message, m1):

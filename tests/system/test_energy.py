@@ -11,11 +11,10 @@ from hypothesis import strategies as st
 
 import openssl
 import tandem
-from support import BUNDLED, FIRMWARE, QUANTA, example, without
+from support import FIRMWARE, QUANTA, WITH_FIRMWARE, example, figures
 from tandem._simulation import Override, Simulation
 
 CORES = ["arm7tdmi", "rv32", "mcs51"]
-WITH_FIRMWARE = sorted({path.stem for path in BUNDLED.glob("*.json")} - set(CORES))
 SHORT = {"limit": "150 ms", "profile": True}
 WORDS = st.integers(0, 0xFFFF_FFFF)
 PICO = 1e-12
@@ -33,10 +32,6 @@ def without_energy(value):
         return value
     kept = {key: without_energy(each) for key, each in value.items() if not key.endswith("_j")}
     return {key: each for key, each in kept.items() if each != {} or key == "outputs"}
-
-
-def figures(result):
-    return without(result, "host", "config")
 
 
 @pytest.mark.parametrize("config", WITH_FIRMWARE)

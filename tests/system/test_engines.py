@@ -12,7 +12,7 @@ import pytest
 
 import tandem
 from random_code import Arm, Mcs51, Rv32, Thumb
-from support import BUNDLED, without
+from support import WITH_FIRMWARE, figures
 
 pytestmark = pytest.mark.skipif(
     "bmi2" not in Path("/proc/cpuinfo").read_text(), reason="the host has only the interpreter"
@@ -25,14 +25,7 @@ CORES = {
     "8051": ("mcs51", Mcs51),
 }
 PROGRAMS = int(os.environ.get("TANDEM_RANDOM_PROGRAMS", "24"))
-WITH_FIRMWARE = sorted(
-    {path.stem for path in BUNDLED.glob("*.json")} - {"arm7tdmi", "rv32", "mcs51"}
-)
 SLOW_ROM = {"type": "memory.rom", "base": 0, "size": "128 KiB", "wait_states": 2}
-
-
-def figures(result):
-    return without(result, "host", "config")
 
 
 def translated_share(chip, result):

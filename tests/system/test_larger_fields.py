@@ -9,7 +9,7 @@ import openssl
 import tandem
 from ec2m_support import BINARY167
 from openssl import HASHES
-from support import numbers
+from support import numbers, signature
 
 CONFIG = "ecdsa-8051"
 
@@ -17,13 +17,6 @@ CONFIG = "ecdsa-8051"
 @pytest.fixture(scope="module")
 def chip():
     return tandem.Platform(CONFIG)
-
-
-def signature(chip, **inputs):
-    result = chip.run(inputs)
-    assert (result.stop, result.exit_code) == ("exit", 0), result.console
-    outputs = numbers(result)
-    return outputs["r"], outputs["s"]
 
 
 def assert_signs_as_openssl(chip, curve, d, k, m1, message=b"sample", hash_name="SHA-1"):
