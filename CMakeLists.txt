@@ -25,24 +25,34 @@ pkg_check_modules(RAPIDJSON REQUIRED RapidJSON)
 find_package(Boost 1.74 REQUIRED)
 find_package(fmt REQUIRED)
 
+include(cmake/unity.cmake)
+
 # The build tree holds the Python package in the shape in which it is installed.
 set(TANDEM_PACKAGE ${PROJECT_BINARY_DIR}/python/tandem)
 
 # A model declares itself, so a new one needs no line here.
-file(GLOB_RECURSE model_sources CONFIGURE_DEPENDS models/*.cpp)
+file(GLOB_RECURSE models_sources CONFIGURE_DEPENDS models/*.cpp)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   find_path(XBYAK_INCLUDE_DIR xbyak/xbyak.h REQUIRED)
 else()
-  list(FILTER model_sources EXCLUDE REGEX /x86_64/)
+  list(FILTER models_sources EXCLUDE REGEX /x86_64/)
 endif()
-add_library(models OBJECT ${model_sources})
-set_target_properties(models PROPERTIES POSITION_INDEPENDENT_CODE ON)
-target_include_directories(models PUBLIC ${PROJECT_SOURCE_DIR})
-target_link_libraries(models PUBLIC PkgConfig::SYSTEMC PRIVATE Boost::headers fmt::fmt)
-# SystemC checks at link time that it was compiled for the same standard, and Debian's is for C++17.
-target_compile_definitions(models PUBLIC SC_CPLUSPLUS=201703L SC_INCLUDE_DYNAMIC_PROCESSES)
-# Calls within the library need not go through its symbol table.
-target_compile_options(models PRIVATE -fno-semantic-interposition -fvisibility-inlines-hidden)
+set(power_models_sources ${models_sources})
+list(FILTER power_models_sources INCLUDE REGEX /models/power/[^/]*$)
+list(REMOVE_ITEM models_sources ${power_models_sources})
+foreach(library models power_models)
+  add_library(${library} OBJECT ${${library}_sources})
+  tandem_compile_by_folder(${library})
+  set_target_properties(${library} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  target_include_directories(${library} PUBLIC ${PROJECT_SOURCE_DIR})
+  target_link_libraries(${library} PUBLIC PkgConfig::SYSTEMC PRIVATE Boost::headers fmt::fmt)
+  # SystemC checks at link time that it was compiled for the same standard. Debian's is for C++17.
+  target_compile_definitions(${library} PUBLIC SC_CPLUSPLUS=201703L SC_INCLUDE_DYNAMIC_PROCESSES)
+  # Calls within the library need not go through its symbol table.
+  target_compile_options(${library} PRIVATE -fno-semantic-interposition -fvisibility-inlines-hidden)
+endforeach()
+tandem_compile_alone(models/cpu/mcs51/mcs51.cpp models/crypto/ecc/sequencer.cpp
+  models/cpu/rv32/rv32.cpp models/dsp/mac2424/mac2424.cpp)
 # The coprocessors' built-in commands are compiled in as text.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS models/crypto/ecc/built-in.seq)
 file(READ models/crypto/ecc/built-in.seq built_in_commands)
@@ -50,13 +60,12 @@ file(CONFIGURE OUTPUT generated/built-in.seq.inc CONTENT [[R"seq(@built_in_comma
 set_source_files_properties(models/crypto/ecc/built_in.cpp PROPERTIES
   INCLUDE_DIRECTORIES ${PROJECT_BINARY_DIR}/generated)
 # Their loops over samples are worth vectorising, and must round alike on every host.
-file(GLOB power_sources CONFIGURE_DEPENDS models/power/*.cpp)
-set_source_files_properties(${power_sources} models/base/activity.cpp
-  platform/trace/moments.cpp platform/trace/units.cpp PROPERTIES
-  COMPILE_OPTIONS "-O3;-ffp-contract=off;-fno-math-errno;-fno-trapping-math")
+set(vectorising -O3 -ffp-contract=off -fno-math-errno -fno-trapping-math)
+target_compile_options(power_models PRIVATE ${vectorising})
+set_source_files_properties(models/base/activity.cpp platform/trace/moments.cpp
+  platform/trace/units.cpp PROPERTIES COMPILE_OPTIONS "${vectorising}")
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
-  # Tracing counts bits all the time. Every x86-64 since 2008 has the instruction.
-  target_compile_options(models PRIVATE -mpopcnt)
+  # Called only on a host that has the instruction.
   set_source_files_properties(models/crypto/math/pclmul.cpp PROPERTIES COMPILE_OPTIONS -mpclmul)
 endif()
 
@@ -64,8 +73,10 @@ file(GLOB_RECURSE platform_sources CONFIGURE_DEPENDS
   platform/config/*.cpp platform/debug/*.cpp platform/firmware/*.cpp
   platform/simulation/*.cpp platform/trace/*.cpp)
 add_library(tandem SHARED ${platform_sources})
+tandem_compile_by_folder(tandem)
 set_target_properties(tandem PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${TANDEM_PACKAGE})
-target_link_libraries(tandem PUBLIC models PRIVATE PkgConfig::ELFUTILS Boost::headers fmt::fmt)
+target_link_libraries(tandem PUBLIC models power_models
+  PRIVATE PkgConfig::ELFUTILS Boost::headers fmt::fmt)
 set_source_files_properties(platform/config/shared_library.cpp PROPERTIES
   COMPILE_DEFINITIONS TANDEM_VERSION="${PROJECT_VERSION}")
 target_link_libraries(tandem PRIVATE ${CMAKE_DL_LIBS})

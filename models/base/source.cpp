@@ -1,6 +1,7 @@
 #include "models/base/source.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 namespace tandem {
@@ -33,7 +34,7 @@ Femtojoules Source::shaped(std::uint64_t old, std::uint64_t value) const {
   constexpr std::uint64_t kPairs = 0x7FFF'FFFF'7FFF'FFFF;
   const std::uint64_t one = (switched ^ switched >> 1) & kPairs;
   const std::uint64_t opposed = switched & switched >> 1 & (value ^ value >> 1) & kPairs;
-  return energy + shape_->coupling * (std::popcount(one) + kOpposed * std::popcount(opposed));
+  return energy + shape_->coupling * (count_ones(one) + kOpposed * count_ones(opposed));
 }
 
 double Source::most_joules() const {

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <array>
-#include <bit>
 #include <cstdint>
 #include <memory>
 
+#include "models/base/count_ones.hpp"
 #include "models/base/power_type.hpp"
 
 namespace tandem {
@@ -50,7 +50,7 @@ class Source {
 
   template <bool kPlain>
   Femtojoules change(std::uint64_t old, std::uint64_t value) const {
-    return kPlain || shape_ == nullptr ? each_ * std::popcount(old ^ value) : shaped(old, value);
+    return kPlain || shape_ == nullptr ? each_ * count_ones(old ^ value) : shaped(old, value);
   }
   Femtojoules shaped(std::uint64_t old, std::uint64_t value) const;
 

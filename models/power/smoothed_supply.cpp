@@ -22,7 +22,7 @@ const Declaration<SmoothedSupply> kSmoothedSupply({
     .counters = {CircuitSupply::kDrawn, CircuitSupply::kMinVdd, CircuitSupply::kNeeded},
 });
 
-constexpr std::size_t kPiece = LowPass<double>::kMost;
+constexpr std::size_t kSmoothedPiece = LowPass<double>::kMost;
 
 /// A step's mean current at the pin is `per_ampere` times the chip's, and `per_sag` times the sag
 /// at its start.
@@ -100,8 +100,8 @@ Supply::Memory SmoothedSupply::memory() const {
 
 void SmoothedSupply::feed(std::span<const float> chip_amperes, std::span<float> pin_amperes,
                           std::span<float> core_volts) {
-  for (std::size_t first = 0; first < chip_amperes.size(); first += kPiece) {
-    feed_piece(chip_amperes.subspan(first, std::min(kPiece, chip_amperes.size() - first)),
+  for (std::size_t first = 0; first < chip_amperes.size(); first += kSmoothedPiece) {
+    feed_piece(chip_amperes.subspan(first, std::min(kSmoothedPiece, chip_amperes.size() - first)),
                &pin_amperes[first], &core_volts[first]);
   }
 }
@@ -110,7 +110,7 @@ void SmoothedSupply::feed_piece(std::span<const float> amperes, float* pin_amper
                                 float* core_volts) {
   // The sag at the end of each step, with that at the start before them.
   constexpr std::size_t kBefore = 8;
-  alignas(64) std::array<double, kBefore + kPiece> room;
+  alignas(64) std::array<double, kBefore + kSmoothedPiece> room;
   const auto sags = std::span(room).subspan(kBefore, amperes.size());
   room[kBefore - 1] = state_.sag;
   state_.sags.feed(amperes, sags.data());

@@ -18,14 +18,14 @@ constexpr std::string_view kCrossCompile = "build it for this core, as `tandem b
 constexpr std::string_view kNameTheOutput =
     "name the linker's output, or make one with `tandem build`";
 
-struct Signature {
+struct ForeignFormat {
   std::string_view magic;
   std::string_view what;
   std::string_view fix;
   std::size_t offset = 0;
 };
 
-constexpr auto kSignatures = std::to_array<Signature>({
+constexpr auto kForeignFormats = std::to_array<ForeignFormat>({
     {"\xCE\xFA\xED\xFE", "a Mach-O file", kCrossCompile},
     {"\xCF\xFA\xED\xFE", "a Mach-O file", kCrossCompile},
     {"\xCA\xFE\xBA\xBE", "a universal Mach-O file or a Java class", kCrossCompile},
@@ -96,7 +96,7 @@ void refuse_if_foreign(const ImageFile& file) {
         fmt::format("is {}, not an ELF file, Intel HEX, S-records or a raw binary; {}", what, fix));
   };
   const std::string_view bytes = file.bytes;
-  for (const Signature& signature : kSignatures) {
+  for (const ForeignFormat& signature : kForeignFormats) {
     if (has_at(bytes, signature.offset, signature.magic)) refuse(signature.what, signature.fix);
   }
   if (is_portable_executable(bytes)) refuse("a Windows PE file", kCrossCompile);

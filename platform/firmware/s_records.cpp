@@ -11,45 +11,45 @@
 namespace tandem {
 namespace {
 
-constexpr RecordReader::Syntax kSyntax{
+constexpr RecordReader::Syntax kSRecordSyntax{
     .mark = 'S', .prefix = 2, .uncounted = 1, .sum = 0xFF, .end_record = "S7, S8 or S9"};
 
-enum class Kind : std::uint8_t { kHeader, kData, kCount, kEnd };
+enum class Purpose : std::uint8_t { kHeader, kData, kCount, kEnd };
 
-struct Type {
+struct SRecordType {
   char digit;
-  Kind kind;
+  Purpose kind;
   std::size_t address_bytes;
 };
 
-constexpr auto kTypes = std::to_array<Type>({
-    {'0', Kind::kHeader, 2},
-    {'1', Kind::kData, 2},
-    {'2', Kind::kData, 3},
-    {'3', Kind::kData, 4},
-    {'5', Kind::kCount, 2},
-    {'6', Kind::kCount, 3},
-    {'7', Kind::kEnd, 4},
-    {'8', Kind::kEnd, 3},
-    {'9', Kind::kEnd, 2},
+constexpr auto kTypes = std::to_array<SRecordType>({
+    {'0', Purpose::kHeader, 2},
+    {'1', Purpose::kData, 2},
+    {'2', Purpose::kData, 3},
+    {'3', Purpose::kData, 4},
+    {'5', Purpose::kCount, 2},
+    {'6', Purpose::kCount, 3},
+    {'7', Purpose::kEnd, 4},
+    {'8', Purpose::kEnd, 3},
+    {'9', Purpose::kEnd, 2},
 });
 
-struct Record {
-  Kind kind;
+struct SRecord {
+  Purpose kind;
   /// Or the count.
   std::uint32_t address;
   std::span<const std::uint8_t> data;
   std::size_t line;
 };
 
-Record next_record(RecordReader& reader) {
+SRecord next_record(RecordReader& reader) {
   reader.advance();
   const char digit = reader.text()[1];
-  const auto* type = std::ranges::find(kTypes, digit, &Type::digit);
+  const auto* type = std::ranges::find(kTypes, digit, &SRecordType::digit);
   if (type == kTypes.end())
     reader.refuse_damaged(fmt::format("there is no record type S{}", digit));
   const auto fields = reader.fields();
-  const bool holds_data = type->kind == Kind::kHeader || type->kind == Kind::kData;
+  const bool holds_data = type->kind == Purpose::kHeader || type->kind == Purpose::kData;
   if (fields.size() < type->address_bytes || (!holds_data && fields.size() > type->address_bytes)) {
     reader.refuse_damaged(fmt::format("an S{} record has an address of {} bytes, not {}", digit,
                                       type->address_bytes, fields.size()));
@@ -63,22 +63,22 @@ Record next_record(RecordReader& reader) {
 }  // namespace
 
 ImageContents read_s_records(const ImageFile& file) {
-  RecordReader reader(file, kSyntax);
+  RecordReader reader(file, kSRecordSyntax);
   SegmentJoiner joiner(file);
   std::size_t data_records = 0;
   // A count is of the records before it or, if it has been moved, of all.
-  std::vector<Record> counts_of_all;
-  Record record = next_record(reader);
-  for (; record.kind != Kind::kEnd; record = next_record(reader)) {
-    if (record.kind == Kind::kData) {
+  std::vector<SRecord> counts_of_all;
+  SRecord record = next_record(reader);
+  for (; record.kind != Purpose::kEnd; record = next_record(reader)) {
+    if (record.kind == Purpose::kData) {
       joiner.add(record.address, record.data, record.line);
       ++data_records;
-    } else if (record.kind == Kind::kCount && record.address != data_records) {
+    } else if (record.kind == Purpose::kCount && record.address != data_records) {
       counts_of_all.push_back(record);
     }
   }
   reader.expect_end();
-  for (const Record& count : counts_of_all) {
+  for (const SRecord& count : counts_of_all) {
     if (count.address == data_records) continue;
     file.refuse(fmt::format("has {} data records, and line {} counts {}; copy or build it again",
                             data_records, count.line, count.address));

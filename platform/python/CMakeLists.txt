@@ -6,6 +6,7 @@ find_package(pybind11 3 CONFIG REQUIRED)
 pybind11_add_module(_core NO_EXTRAS
   bindings/catalogue.cpp bindings/convert.cpp bindings/debugging.cpp bindings/models.cpp
   bindings/module.cpp bindings/simulation.cpp bindings/traces.cpp bindings/replay.cpp)
+tandem_compile_by_folder(_core)
 target_link_libraries(_core PRIVATE tandem)
 target_compile_definitions(_core PRIVATE TANDEM_VERSION="${PROJECT_VERSION}")
 set_target_properties(_core PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${TANDEM_PACKAGE} INSTALL_RPATH $ORIGIN)

@@ -4,6 +4,8 @@ pkg_check_modules(UNICORN REQUIRED IMPORTED_TARGET unicorn)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp support/*.cpp)
 add_executable(unit_tests main.cpp ${sources})
+tandem_compile_by_folder(unit_tests)
+tandem_compile_alone(cpu/mcs51_ucsim_test.cpp support/mcs51_rig.cpp)
 target_link_libraries(unit_tests PRIVATE tandem GTest::gtest OpenSSL::Crypto PkgConfig::UNICORN fmt::fmt)
 
 # Under the sanitizers, GCC 12 warns wrongly within <regex>.

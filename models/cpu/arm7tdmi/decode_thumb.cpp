@@ -5,7 +5,7 @@
 namespace tandem::arm {
 namespace {
 
-constexpr std::uint32_t kSemihostingCall = 0xAB;
+constexpr std::uint32_t kThumbSemihostingCall = 0xAB;
 
 Instruction with_flags(Alu alu, Shift shift, Operands operands) {
   return data_processing({.alu = alu, .shift = shift, .set_flags = true}, operands);
@@ -54,7 +54,7 @@ Instruction alu(Encoding e) {
                     {.rd = e.low_register(0), .rn = e.low_register(0), .rm = e.low_register(3)});
 }
 
-Instruction exchange(Encoding e) { return branch_exchange(e.any_register(3)); }
+Instruction thumb_exchange(Encoding e) { return branch_exchange(e.any_register(3)); }
 
 template <Alu kAlu>
 Instruction high_registers(Encoding e) {
@@ -116,14 +116,14 @@ Instruction pop(Encoding e) {
                         e.field(8, 1) << kPc | e.field(0, 8));
 }
 
-Instruction multiple(Encoding e) {
+Instruction thumb_multiple(Encoding e) {
   return block_transfer({.load = e.flag(11), .write_back = true}, {.up = true, .before = false},
                         e.low_register(8), e.field(0, 8));
 }
 
-Instruction software_interrupt(Encoding e) {
-  return system_call(e.field(0, 8) == kSemihostingCall ? SystemCall::Kind::kSemihosting
-                                                       : SystemCall::Kind::kSoftwareInterrupt);
+Instruction thumb_software_interrupt(Encoding e) {
+  return system_call(e.field(0, 8) == kThumbSemihostingCall ? SystemCall::Kind::kSemihosting
+                                                            : SystemCall::Kind::kSoftwareInterrupt);
 }
 
 Instruction conditional_branch(Encoding e) {
@@ -145,7 +145,7 @@ Instruction call_second_half(Encoding e) {
 }
 
 // clang-format off
-constexpr auto kFormats = std::to_array<Format>({
+constexpr auto kThumbFormats = std::to_array<Format>({
     {"ADD, SUB",                        0xF800, 0x1800, add_or_subtract},
     {"LSL, LSR, ASR by constant",       0xE000, 0x0000, shift_by_constant},
     {"MOV, CMP, ADD, SUB, immediate",   0xE000, 0x2000, byte_immediate},
@@ -159,7 +159,7 @@ constexpr auto kFormats = std::to_array<Format>({
     {"ADD, high registers",             0xFF00, 0x4400, high_registers<Alu::kAdd>},
     {"CMP, high registers",             0xFF00, 0x4500, high_registers<Alu::kCmp>},
     {"MOV, high registers",             0xFF00, 0x4600, high_registers<Alu::kMov>},
-    {"BX",                              0xFF80, 0x4700, exchange},
+    {"BX",                              0xFF80, 0x4700, thumb_exchange},
     {"LDR, literal",                    0xF800, 0x4800, load_literal},
     {"load, store, register offset",    0xF000, 0x5000, register_offset},
     {"LDR, STR, immediate offset",      0xF000, 0x6000, immediate_offset<Data::kWord, 4>},
@@ -171,8 +171,8 @@ constexpr auto kFormats = std::to_array<Format>({
     {"ADD, SUB into sp",                0xFF00, 0xB000, adjust_stack},
     {"PUSH",                            0xFE00, 0xB400, push},
     {"POP",                             0xFE00, 0xBC00, pop},
-    {"LDMIA, STMIA",                    0xF000, 0xC000, multiple},
-    {"SWI",                             0xFF00, 0xDF00, software_interrupt},
+    {"LDMIA, STMIA",                    0xF000, 0xC000, thumb_multiple},
+    {"SWI",                             0xFF00, 0xDF00, thumb_software_interrupt},
     {"undefined, among branches",       0xFF00, 0xDE00, undefined},
     {"B, conditional",                  0xF000, 0xD000, conditional_branch},
     {"B",                               0xF800, 0xE000, plain_branch},
@@ -184,6 +184,6 @@ constexpr auto kFormats = std::to_array<Format>({
 
 }  // namespace
 
-std::span<const Format> thumb_formats() { return kFormats; }
+std::span<const Format> thumb_formats() { return kThumbFormats; }
 
 }  // namespace tandem::arm

@@ -8,9 +8,9 @@ namespace {
 using Word = std::uint32_t;
 
 constexpr Word kIllegal = 0;
-// The 32-bit instructions, with every operand zero.
+// The 32-bit instructions, with every operand zero. R marks those on two registers.
 constexpr Word kAddi = 0x0013, kSlli = 0x1013, kSrli = 0x5013, kSrai = 0x4000'5013, kAndi = 0x7013;
-constexpr Word kAdd = 0x0033, kSub = 0x4000'0033, kXor = 0x4033, kOr = 0x6033, kAnd = 0x7033;
+constexpr Word kAddR = 0x0033, kSubR = 0x4000'0033, kXorR = 0x4033, kOrR = 0x6033, kAndR = 0x7033;
 constexpr Word kLw = 0x2003, kSw = 0x2023, kLui = 0x0037, kJal = 0x006F, kJalr = 0x0067;
 constexpr Word kBeq = 0x0063, kBne = 0x1063, kEbreak = 0x0010'0073;
 
@@ -95,12 +95,12 @@ Word jump_to_register(Encoding e) {
   return first(e) == 0 ? kIllegal : with(kJalr, kLink, first(e), 0);
 }
 
-Word move(Encoding e) { return with(kAdd, first(e), 0, second(e)); }
-Word add(Encoding e) { return with(kAdd, first(e), first(e), second(e)); }
+Word move(Encoding e) { return with(kAddR, first(e), 0, second(e)); }
+Word add(Encoding e) { return with(kAddR, first(e), first(e), second(e)); }
 Word breakpoint(Encoding /*e*/) { return kEbreak; }
 
 // clang-format off
-constexpr auto kFormats = std::to_array<CompressedFormat>({
+constexpr auto kCompressedFormats = std::to_array<CompressedFormat>({
     {"c.addi4spn", 0xE003, 0x0000, address_on_stack},
     {"c.lw",       0xE003, 0x4000, load},
     {"c.sw",       0xE003, 0xC000, store},
@@ -112,10 +112,10 @@ constexpr auto kFormats = std::to_array<CompressedFormat>({
     {"c.srli",     0xFC03, 0x8001, short_immediate<kSrli>},
     {"c.srai",     0xFC03, 0x8401, short_immediate<kSrai>},
     {"c.andi",     0xEC03, 0x8801, short_immediate<kAndi>},
-    {"c.sub",      0xFC63, 0x8C01, short_registers<kSub>},
-    {"c.xor",      0xFC63, 0x8C21, short_registers<kXor>},
-    {"c.or",       0xFC63, 0x8C41, short_registers<kOr>},
-    {"c.and",      0xFC63, 0x8C61, short_registers<kAnd>},
+    {"c.sub",      0xFC63, 0x8C01, short_registers<kSubR>},
+    {"c.xor",      0xFC63, 0x8C21, short_registers<kXorR>},
+    {"c.or",       0xFC63, 0x8C41, short_registers<kOrR>},
+    {"c.and",      0xFC63, 0x8C61, short_registers<kAndR>},
     {"c.j",        0xE003, 0xA001, jump<0>},
     {"c.beqz",     0xE003, 0xC001, branch_on_zero<kBeq>},
     {"c.bnez",     0xE003, 0xE001, branch_on_zero<kBne>},
@@ -132,6 +132,6 @@ constexpr auto kFormats = std::to_array<CompressedFormat>({
 
 }  // namespace
 
-std::span<const CompressedFormat> compressed_formats() { return kFormats; }
+std::span<const CompressedFormat> compressed_formats() { return kCompressedFormats; }
 
 }  // namespace tandem::rv32

@@ -12,7 +12,6 @@
 namespace tandem::sdcc {
 namespace {
 
-using Kind = Symbol::Kind;
 using Place = std::pair<Memory, std::uint32_t>;
 
 /// The linker puts _ before a name of C.
@@ -33,7 +32,7 @@ bool is_made_up(std::string_view name) {
 
 Symbol variable(std::string name, Place place, std::uint32_t size, bool global) {
   Symbol symbol{.name = std::move(name),
-                .kind = Kind::kVariable,
+                .kind = Symbol::Kind::kVariable,
                 .address = place.second,
                 .size = size,
                 .global = global};
@@ -57,7 +56,7 @@ Symbol variable(std::string name, Place place, std::uint32_t size, bool global) 
 
 Symbol function(std::string name, std::uint32_t address, bool global) {
   return {.name = std::move(name),
-          .kind = Kind::kFunction,
+          .kind = Symbol::Kind::kFunction,
           .address = address,
           .size = 0,
           .global = global,
@@ -173,7 +172,7 @@ class Table {
     const auto next = edges_.upper_bound({memory, symbol.address});
     const std::uint32_t last = memory == Memory::kInternal ? 0x100 : Code::kBytes;
     std::uint32_t end = next != edges_.end() && next->first == memory ? next->second : last;
-    if (symbol.kind == Kind::kVariable) {
+    if (symbol.kind == Symbol::Kind::kVariable) {
       // The gap may hold statics too, so it is the size only if nothing could be smaller.
       symbol.room = end > symbol.address ? end - symbol.address : 0;
       if (symbol.room == 1) symbol.size = 1;
@@ -201,7 +200,7 @@ class Table {
       if (end == std::string::npos) return;  // The map has cut it.
       all.add({.name = fmt::format("__tandem_{}.{}.", name[1] == 'B' ? "begin" : "end",
                                    name.substr(3, end - 3)),
-               .kind = Kind::kLabel,
+               .kind = Symbol::Kind::kLabel,
                .address = address,
                .size = 1,
                .global = false,

@@ -26,7 +26,7 @@ constexpr auto kHandler = std::to_array<std::uint32_t>({
 });
 
 // Works, sleeps, works with IRQ masked, and at last waits in a jump to itself. r6 is a buffer.
-constexpr auto kProgram = std::to_array<std::uint32_t>({
+constexpr auto kTimerProgram = std::to_array<std::uint32_t>({
     0xE3A000D3,  // mov r0, #211
     0xE5880004,  // str r0, [r8, #0x04] ; PERIOD
     0xE3A00007,  // mov r0, #7
@@ -60,7 +60,7 @@ struct Chip {
   std::optional<StrangersMemory::Style> stranger{};
 };
 
-struct Outcome {
+struct Ending {
   std::uint64_t cycles;
   std::uint64_t instructions;
   std::uint64_t sleep_cycles;
@@ -71,7 +71,7 @@ struct Outcome {
 class ArmQuantum : public testing::TestWithParam<Chip> {
  protected:
   /// With slices of random length up to `longest_slice`, unless that is 0.
-  static Outcome outcome(std::uint64_t quantum_ns, std::uint32_t longest_slice = 0) {
+  static Ending outcome(std::uint64_t quantum_ns, std::uint32_t longest_slice = 0) {
     ArmRig rig({.low = {1, 0},
                 .code = {2, 1},
                 .data = {3, 0},
@@ -80,7 +80,7 @@ class ArmQuantum : public testing::TestWithParam<Chip> {
                 .extend = add_stranger});
     const std::uint32_t base = GetParam().stranger ? kStrangerBase : kCodeBase;
     rig.write(0x18, {kHandler.begin(), kHandler.end()});
-    rig.write(base, {kProgram.begin(), kProgram.end()});
+    rig.write(base, {kTimerProgram.begin(), kTimerProgram.end()});
     rig.go_to(base);
     rig.set_cpsr(arm::kSystem);
     rig.reg(6) = kDataBase + 4 * kLogWords;
@@ -100,7 +100,7 @@ class ArmQuantum : public testing::TestWithParam<Chip> {
             .log = rig.read(kDataBase, kLogWords)};
   }
 
-  void expect_usual(const Outcome& other) const {
+  void expect_usual(const Ending& other) const {
     EXPECT_EQ(other.cycles, usual_.cycles);
     EXPECT_EQ(other.instructions, usual_.instructions);
     EXPECT_EQ(other.sleep_cycles, usual_.sleep_cycles);
@@ -116,7 +116,7 @@ class ArmQuantum : public testing::TestWithParam<Chip> {
     }
   }
 
-  Outcome usual_ = outcome(10'000'000);
+  Ending usual_ = outcome(10'000'000);
 };
 
 TEST_P(ArmQuantum, FromAHundredNanosecondsToTenMillisecondsChangesNothing) {

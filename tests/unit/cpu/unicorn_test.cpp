@@ -81,10 +81,10 @@ bool passes(std::uint32_t condition, std::uint32_t cpsr) {
 class Coverage {
  public:
   void add(std::uint32_t bits, std::uint32_t location, std::uint32_t cpsr) {
-    const arm::Instruction instruction = Isa::decode(bits, location);
+    const arm::Instruction instruction = arm::Isa::decode(bits, location);
     if (instruction.guard) operations_.insert(*instruction.guard);
     if (!is_thumb(location) && !passes(bits >> 28, cpsr)) return;
-    formats_.insert(&Isa::format(bits, location));
+    formats_.insert(&arm::Isa::format(bits, location));
     operations_.insert(instruction.operation);
   }
 

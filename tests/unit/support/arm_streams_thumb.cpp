@@ -9,7 +9,7 @@ namespace {
 
 using namespace arm;
 
-constexpr std::uint32_t kLoad = 1U << 11;
+constexpr std::uint32_t kThumbLoad = 1U << 11;
 constexpr std::uint32_t kAddHigh = 0x4400;
 constexpr std::uint32_t kCompareHigh = 0x4500;
 constexpr std::uint32_t kMoveHigh = 0x4600;
@@ -100,13 +100,13 @@ void StreamWriter::thumb_immediate_offset() {
   const Word rn = register_but();
   const Word offset = below(32);
   set(rn, data_address(kSizes.at(kind)) - offset * kSizes.at(kind));
-  emit((6 + kind) << 12 | bits(kLoad | 7) | offset << 6 | rn << 3);
+  emit((6 + kind) << 12 | bits(kThumbLoad | 7) | offset << 6 | rn << 3);
 }
 
 void StreamWriter::thumb_stack() {
   const Word offset = one_in(2) ? 0 : bits(0xFF);
   set(kSp, data_address(4) - 4 * offset);
-  if (offset != 0) return emit(0x9000 | bits(kLoad | 0x700) | offset);
+  if (offset != 0) return emit(0x9000 | bits(kThumbLoad | 0x700) | offset);
   const Word list = 1 + below(0xFF);
   emit(one_of({0xB400, 0xB500, 0xBC00}) | list);  // push, push with lr, pop
 }
@@ -115,7 +115,7 @@ void StreamWriter::thumb_multiple() {
   const Word rn = register_but();
   const Word at_least = 1U << register_but({rn});
   set(rn, data_address(4));
-  emit(0xC000 | rn << 8 | (bits(kLoad | 0xFF) & ~(1U << rn)) | at_least);
+  emit(0xC000 | rn << 8 | (bits(kThumbLoad | 0xFF) & ~(1U << rn)) | at_least);
 }
 
 void StreamWriter::thumb_branch() {
