@@ -51,9 +51,13 @@ class Component : public sc_core::sc_module {
 
   Activity* activity() const { return environment_.activity; }
 
+  /// A model that works only when it is looked at does so now, up to the present cycle.
+  virtual void catch_up() {}
   virtual Counts counts() { return {}; }
   /// What its user should know after `counts`, as words that follow its name.
   virtual std::optional<std::string> warning() const { return std::nullopt; }
+  /// The same once the firmware has halted, `asleep` or in a loop, perhaps waiting for this model.
+  virtual std::optional<std::string> warning_after_halt(bool /*asleep*/) const { return warning(); }
 
   /// Throws Error, with the component's name, unless the model overrides it.
   virtual std::any save();

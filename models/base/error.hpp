@@ -12,6 +12,12 @@ class Error : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// A model has thrown an exception of its own: a fault in the model, rather than in the input.
+class ModelFailure : public Error {
+ public:
+  using Error::Error;
+};
+
 /// A model refuses a parameter, or two together. It names them so that the caller can add where
 /// they were set.
 class ParameterError : public Error {

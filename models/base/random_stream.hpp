@@ -4,9 +4,9 @@
 
 namespace tandem {
 
-/// SplitMix64's output function: neighbouring numbers give unrelated ones.
-constexpr std::uint64_t scrambled(std::uint64_t number) {
-  number *= 0x9E37'79B9'7F4A'7C15;
+/// That output of SplitMix64 from `seed`: neighbouring numbers give unrelated ones.
+constexpr std::uint64_t scrambled(std::uint64_t number, std::uint64_t seed = 0) {
+  number = seed + number * 0x9E37'79B9'7F4A'7C15;
   number = (number ^ number >> 30) * 0xBF58'476D'1CE4'E5B9;
   number = (number ^ number >> 27) * 0x94D0'49BB'1331'11EB;
   return number ^ number >> 31;

@@ -14,8 +14,7 @@ using sc_core::sc_time;
 
 namespace {
 
-/// SystemC would blame the initiator's process for what a user's model throws. The GDB server
-/// knows it by these words.
+/// SystemC would blame the initiator's process for what a user's model throws.
 template <class Access>
 auto blaming(const Target& target, Access access) {
   try {
@@ -23,7 +22,7 @@ auto blaming(const Target& target, Access access) {
   } catch (const sc_core::sc_unwind_exception&) {
     throw;
   } catch (const std::exception& error) {
-    throw Error(
+    throw ModelFailure(
         fmt::format(R"("{}" has thrown an exception: {})", target.basename(), error.what()));
   }
 }

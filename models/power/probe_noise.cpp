@@ -5,6 +5,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "models/base/random_stream.hpp"
 #include "models/base/vectorised.hpp"
 #include "models/power/lanes.hpp"
 
@@ -23,13 +24,7 @@ constexpr std::size_t kBlock = 8 * kPairs;
 constexpr std::uint32_t kFineMask = 0x1ff;
 constexpr std::uint32_t kSign = 1U << 31;
 
-/// SplitMix64's output for that count.
-std::uint64_t mix(std::uint64_t key, std::uint64_t index) {
-  std::uint64_t bits = key + (index + 1) * 0x9e37'79b9'7f4a'7c15;
-  bits = (bits ^ bits >> 30) * 0xbf58'476d'1ce4'e5b9;
-  bits = (bits ^ bits >> 27) * 0x94d0'49bb'1331'11eb;
-  return bits ^ bits >> 31;
-}
+std::uint64_t mix(std::uint64_t key, std::uint64_t index) { return scrambled(index + 1, key); }
 
 /// Four of Doty-Humphrey's SFC64 side by side, each from a random state. They need no counter,
 /// which guards only against a short cycle: one within a block has a chance of 2^-185.

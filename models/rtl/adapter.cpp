@@ -227,7 +227,7 @@ void Adapter::clocked(std::uint64_t first, bool was_busy) {
 }
 
 Counts Adapter::counts() {
-  advance_to(clock().cycle());
+  catch_up();
   return {{kBusyCycles, bench_.state().busy_cycles}, {kArea, settings_.area_ge}};
 }
 

@@ -34,6 +34,7 @@ class Adapter : public InterruptSource {
   Adapter(const sc_core::sc_module_name& name, Environment environment, const Settings& settings,
           const Maker& make, const std::vector<const Register*>& registers = {});
 
+  void catch_up() override { advance_to(clock().cycle()); }
   Counts counts() override;
   std::optional<std::string> warning() const override;
   std::any save() override;

@@ -190,7 +190,7 @@ void ScriptedUnit::rethrow() {
 }
 
 Counts ScriptedUnit::counts() {
-  advance_to(clock().cycle());
+  catch_up();
   const std::uint64_t ahead = std::max(state_.end(), state_.now) - state_.now;
   return {{kBusyCycles, state_.busy_cycles - ahead}, {kArea, script_->area_ge()}};
 }

@@ -75,9 +75,9 @@ class ScriptedUnit : public InterruptSource {
   /// Throws that, once.
   void rethrow();
 
+  void catch_up() override { advance_to(clock().cycle()); }
   Counts counts() override;
-  /// After `counts`: why the firmware may have halted, if it was waiting for this unit.
-  std::optional<std::string> warning_after_halt(bool asleep) const;
+  std::optional<std::string> warning_after_halt(bool asleep) const override;
   std::any save() override;
 
  private:

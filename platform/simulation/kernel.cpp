@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -27,6 +28,12 @@ void start(const Arguments&... arguments) {
   running = true;
   try {
     sc_start(arguments...);
+  } catch (const sc_report& report) {
+    running = false;
+    // SystemC wraps what leaves a process in a report, which names SystemC's own source.
+    if (std::string_view(report.get_msg_type()) == SC_ID_SIMULATION_UNCAUGHT_EXCEPTION_)
+      throw ModelFailure(report.get_msg());
+    throw;
   } catch (...) {
     running = false;
     throw;

@@ -303,7 +303,7 @@ bool Simulation::run(std::uint64_t cycle, std::optional<std::uint64_t> most_cycl
     meter->read(has_ended());
   // A model that works only when it is looked at must not save it all for the end of a long run.
   if (core().is_parked() && core().state().cycles >= cycle && !has_ended()) {
-    for (const auto& component : chip_->components()) component->counts();
+    for (const auto& component : chip_->components()) component->catch_up();
   }
   each_scripted_unit(config_, *chip_, std::mem_fn(&ScriptedUnit::rethrow));
   return !has_ended();

@@ -2,8 +2,6 @@
 #include <algorithm>
 #include <array>
 
-#include "models/crypto/ecc/processor.hpp"
-#include "models/scripted/scripted_unit.hpp"
 #include "platform/simulation/fault.hpp"
 #include "platform/simulation/power_reports.hpp"
 #include "platform/simulation/simulation.hpp"
@@ -38,12 +36,8 @@ bool has_failed(const Program& program) {
 }
 
 std::optional<std::string> warning_of(const Component& component, const CoreState& main_core) {
-  const auto* coprocessor = dynamic_cast<const ecc::Processor*>(&component);
   const bool halted = main_core.stop && main_core.stop->reason == Stop::Reason::kHalt;
-  if (const auto* unit = halted ? dynamic_cast<const ScriptedUnit*>(&component) : nullptr)
-    return unit->warning_after_halt(main_core.asleep);
-  return coprocessor != nullptr && halted ? coprocessor->warning_after_halt(main_core.asleep)
-                                          : component.warning();
+  return halted ? component.warning_after_halt(main_core.asleep) : component.warning();
 }
 
 }  // namespace

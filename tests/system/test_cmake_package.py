@@ -227,10 +227,11 @@ def test_a_wrapped_modules_refusal_is_a_fault_and_debug_reads_reach_it(adding, b
     ],
 )
 def test_a_models_mistake_is_named(adding, mistake, energy, message):
-    with pytest.raises(tandem.Error, match=re.escape(message)):
+    with pytest.raises(tandem.Error, match=re.escape(message)) as refusal:
         adding({"adder.type": f"mistaken.{mistake}", "energy": energy, "limit": "0.5 s"}).run(
             {"by_dma": 0}
         )
+    assert "E549" not in str(refusal.value)
 
 
 def test_a_plain_sc_main_builds_with_an_installed_package(tmp_path):

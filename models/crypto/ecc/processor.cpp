@@ -249,7 +249,7 @@ std::optional<SteadyRead> Processor::steady_read(std::uint64_t offset) {
 }
 
 Counts Processor::counts() {
-  advance_to(clock().cycle());
+  catch_up();
   const std::uint64_t unfinished = state_.running ? state_.now - state_.running->start : 0;
   return {{kBusyCycles, state_.total.cycles + unfinished},
           {kCommands, state_.commands},

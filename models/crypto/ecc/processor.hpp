@@ -34,10 +34,10 @@ class Processor : public InterruptSource {
   /// Completes the declaration of a type, which has what is its own.
   static ComponentType declared(ComponentType own);
 
+  void catch_up() override { advance_to(clock().cycle()); }
   Counts counts() override;
   std::optional<std::string> warning() const override;
-  /// Takes the place of `warning` if the core has halted, perhaps in waiting for this.
-  std::optional<std::string> warning_after_halt(bool asleep) const;
+  std::optional<std::string> warning_after_halt(bool asleep) const override;
   std::any save() override;
 
  protected:

@@ -318,7 +318,7 @@ std::optional<SteadyRead> Mac2424::steady_read(std::uint64_t offset) {
 }
 
 Counts Mac2424::counts() {
-  advance_to(clock().cycle());
+  catch_up();
   const std::uint64_t unfinished =
       state_.started ? std::max(state_.now, *state_.started + 1) - (*state_.started + 1) : 0;
   return {{kBusyCycles, state_.issued + state_.program_cycles + unfinished},

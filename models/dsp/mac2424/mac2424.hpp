@@ -33,6 +33,7 @@ class Mac2424 final : public InterruptSource, public Coprocessor {
   std::unique_ptr<Batch> prepare(Encoding encoding, const Host& host,
                                  std::span<const std::uint32_t> instructions) override;
 
+  void catch_up() override { advance_to(clock().cycle()); }
   Counts counts() override;
   std::optional<std::string> warning() const override;
   std::any save() override { return state_; }

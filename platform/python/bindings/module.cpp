@@ -17,14 +17,16 @@
 namespace tandem {
 namespace {
 
-void raise_error(const std::exception& error) {
-  py::set_error(py::module_::import("tandem").attr("Error"), to_text(error.what()));
+void raise_error(const std::exception& error, const char* type = "Error") {
+  py::set_error(py::module_::import("tandem._error").attr(type), to_text(error.what()));
 }
 
 void translate_error(std::exception_ptr thrown) {  // NOLINT(performance-unnecessary-value-param):
                                                    // pybind11's signature
   try {
     if (thrown) std::rethrow_exception(thrown);
+  } catch (const ModelFailure& error) {
+    raise_error(error, "ModelFailure");
   } catch (const Error& error) {
     raise_error(error);
   } catch (const std::filesystem::filesystem_error& error) {
@@ -36,7 +38,8 @@ void translate_error(std::exception_ptr thrown) {  // NOLINT(performance-unneces
   } catch (const std::bad_alloc&) {
     throw;
   } catch (const std::exception& error) {
-    raise_error(Error(std::string("a model has thrown an exception: ") + error.what()));
+    raise_error(Error(std::string("a model has thrown an exception: ") + error.what()),
+                "ModelFailure");
   }
 }
 

@@ -13,6 +13,10 @@ class FirmwareFailed(Error):
     """It failed where no result can say so. A command then exits with 1, as nothing was refused."""
 
 
+class ModelFailure(Error):
+    """A model in C++ has thrown an exception."""
+
+
 def say(message: str) -> None:
     """Tells the user something while the work goes on."""
     print(f"tandem: {message}", file=sys.stderr)

@@ -3,16 +3,14 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from tandem._error import Error
+from tandem._error import Error, ModelFailure
 from tandem._gdb.link import Vanished
 from tandem._models.blame import model_errors
-
-_THROWN = "has thrown an exception"  # As the native module words it.
 
 
 def is_exception(error: Error) -> bool:
     """Rather than a refusal, such as of an address that GDB tries in every backtrace."""
-    return _THROWN in str(error) or error.__cause__ is not None
+    return isinstance(error, ModelFailure) or error.__cause__ is not None
 
 
 @contextmanager
