@@ -2,7 +2,8 @@ cmake_minimum_required(VERSION 3.25)
 
 file(STRINGS pyproject.toml version_line REGEX "^version = ")
 string(REGEX MATCH "[0-9.]+" version "${version_line}")
-project(Tandem VERSION ${version} LANGUAGES CXX)
+project(Tandem VERSION ${version} LANGUAGES NONE)
+include(cmake/prerequisites.cmake)
 
 option(TANDEM_TESTS "Build the unit tests" OFF)
 option(TANDEM_WARNINGS_AS_ERRORS "Fail on a compiler warning" OFF)
@@ -18,21 +19,12 @@ if(TANDEM_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(SYSTEMC REQUIRED IMPORTED_TARGET systemc)
-pkg_check_modules(ELFUTILS REQUIRED IMPORTED_TARGET libelf libdw)
-pkg_check_modules(RAPIDJSON REQUIRED RapidJSON)
-find_package(Boost 1.74 REQUIRED)
-find_package(fmt REQUIRED)
-
 # The build tree holds the Python package in the shape in which it is installed.
 set(TANDEM_PACKAGE ${PROJECT_BINARY_DIR}/python/tandem)
 
 # A model declares itself, so a new one needs no line here.
 file(GLOB_RECURSE model_sources CONFIGURE_DEPENDS models/*.cpp)
-if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
-  find_path(XBYAK_INCLUDE_DIR xbyak/xbyak.h REQUIRED)
-else()
+if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   list(FILTER model_sources EXCLUDE REGEX /x86_64/)
 endif()
 add_library(models OBJECT ${model_sources})
@@ -74,6 +66,7 @@ install(TARGETS tandem LIBRARY DESTINATION tandem)
 
 add_subdirectory(platform/python)
 add_subdirectory(cmake)
+include(cmake/bundled_systemc.cmake)
 include(sw/firmware.cmake)
 add_subdirectory(sw)
 if(TANDEM_TESTS)

@@ -10,7 +10,7 @@ configure_file(tandem_version.cpp.in ${package}/tandem_version.cpp @ONLY)
 write_basic_package_version_file(${package}/TandemConfigVersion.cmake COMPATIBILITY SameMinorVersion)
 install(FILES ${package}/TandemConfig.cmake ${package}/TandemConfigVersion.cmake
   ${package}/tandem_version.cpp DESTINATION tandem/cmake)
-tandem_package_files(${CMAKE_CURRENT_SOURCE_DIR} cmake *.cmake)
+tandem_package_files(${CMAKE_CURRENT_SOURCE_DIR} cmake TandemVerilog.cmake)
 
 # The user's system may have no SystemC, or another.
 pkg_get_variable(systemc_headers systemc includedir)

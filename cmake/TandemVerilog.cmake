@@ -8,7 +8,7 @@ function(tandem_verilate target)
   set(VERILATOR_MT_CFLAGS -pthread)
   find_package(verilator 5 QUIET HINTS $ENV{VERILATOR_ROOT})
   if(NOT verilator_FOUND)
-    message(FATAL_ERROR "tandem_verilate needs Verilator 5. Install it, or set VERILATOR_ROOT.")
+    message(FATAL_ERROR "tandem_verilate needs Verilator 5. Install Debian's verilator, or set VERILATOR_ROOT.")
   endif()
 
   # What Verilator makes is compiled as one file, and without SystemC's headers.

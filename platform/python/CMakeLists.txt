@@ -1,4 +1,3 @@
-find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module GLOBAL)
 execute_process(COMMAND ${Python_EXECUTABLE} -m pybind11 --cmakedir
   OUTPUT_VARIABLE pybind11_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE)
 find_package(pybind11 3 CONFIG REQUIRED)
@@ -8,7 +7,7 @@ pybind11_add_module(_core NO_EXTRAS
   bindings/module.cpp bindings/simulation.cpp bindings/traces.cpp bindings/replay.cpp)
 target_link_libraries(_core PRIVATE tandem)
 target_compile_definitions(_core PRIVATE TANDEM_VERSION="${PROJECT_VERSION}")
-set_target_properties(_core PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${TANDEM_PACKAGE} INSTALL_RPATH $ORIGIN)
+set_target_properties(_core PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${TANDEM_PACKAGE})
 install(TARGETS _core LIBRARY DESTINATION tandem)
 
 # The build tree links to the rest of the package, so that an edit needs no build.

@@ -11,7 +11,7 @@ from tandem import _sdcc
 from tandem._error import Error
 from tandem._files import replacing
 from tandem._header import write_headers
-from tandem._toolchains import SOFTWARE, as_argument, is_8051, require_program, toolchain_for
+from tandem._toolchains import SOFTWARE, as_argument, is_8051, require_toolchain, toolchain_for
 
 
 def files_beside(chip: dict[str, Any], output: str) -> list[str]:
@@ -38,7 +38,7 @@ def _build_with_gcc(
     with tempfile.TemporaryDirectory() as folder, replacing(output) as image:
         scratch = Path(folder)
         toolchain = toolchain_for(chip, flags, scratch)
-        require_program(toolchain.compiler, toolchain.debian_packages)
+        require_toolchain(toolchain)
         write_headers(chip, scratch)
         compiler: list[str | Path] = [
             toolchain.compiler,

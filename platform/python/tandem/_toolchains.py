@@ -1,6 +1,7 @@
 """What each core's compiler needs to be told about a chip."""
 
 import shutil
+import subprocess
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,9 +13,16 @@ from tandem._simulation import PACKAGE
 SOFTWARE = PACKAGE / "sw"
 
 
+class Library(NamedTuple):
+    name: str
+    file: str  # One that the compiler looks for.
+    debian_package: str
+
+
 class Toolchain(NamedTuple):
     compiler: str
-    debian_packages: str
+    debian_package: str
+    library: Library
     board_support: Path
     compile_flags: list[str]
     user_flags: list[str]  # As the compiler needs them.
@@ -39,7 +47,18 @@ def is_8051(chip: dict[str, Any]) -> bool:
 
 def require_program(name: str, debian_packages: str) -> None:
     if shutil.which(name) is None:
-        raise Error(f"{name} is missing; install {debian_packages}")
+        raise Error(f"{name} is missing; on Debian, install {debian_packages}")
+
+
+def require_toolchain(toolchain: Toolchain) -> None:
+    compiler, library = toolchain.compiler, toolchain.library
+    require_program(compiler, f"{toolchain.debian_package} {library.debian_package}")
+    # GCC gives a bare name for a file that it does not have.
+    question = [compiler, f"-print-file-name={library.file}"]
+    if not subprocess.run(question, capture_output=True, check=False).stdout.startswith(b"/"):
+        raise Error(
+            f"{compiler} has no {library.name}; on Debian, install {library.debian_package}"
+        )
 
 
 def as_argument(path: str) -> str:
@@ -87,7 +106,8 @@ def _arm7tdmi(
     script.write_text("\n".join([*lines, (support / "sections.ld").read_text()]))
     return Toolchain(
         compiler="arm-none-eabi-gcc",
-        debian_packages="gcc-arm-none-eabi libnewlib-arm-none-eabi",
+        debian_package="gcc-arm-none-eabi",
+        library=Library("newlib", "libc.a", "libnewlib-arm-none-eabi"),
         board_support=support,
         compile_flags=["-mcpu=arm7tdmi", "-mthumb-interwork"],
         user_flags=flags,
@@ -115,7 +135,8 @@ def _rv32(core: dict[str, Any], placement: Placement, flags: list[str], scratch:
     symbols["stack_size"] = min(data.size // 64 * 16, 64 << 10)
     return Toolchain(
         compiler="riscv64-unknown-elf-gcc",
-        debian_packages="gcc-riscv64-unknown-elf picolibc-riscv64-unknown-elf",
+        debian_package="gcc-riscv64-unknown-elf",
+        library=Library("picolibc", "picolibc.specs", "picolibc-riscv64-unknown-elf"),
         board_support=SOFTWARE / "bsp" / "rv32",
         compile_flags=["--specs=picolibc.specs", f"-mabi={march.abi}", f"-march={march.code}"],
         user_flags=[flag for flag in flags if not flag.startswith("-march=")],

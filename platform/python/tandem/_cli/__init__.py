@@ -10,7 +10,18 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, nullcontext, redirect_stdout, suppress
 
 from tandem import Error, __version__
-from tandem._cli import build, capture, cmake_dir, export, leak, look_up, reproduce, run, sweep
+from tandem._cli import (
+    build,
+    capture,
+    cmake_dir,
+    completion,
+    export,
+    leak,
+    look_up,
+    reproduce,
+    run,
+    sweep,
+)
 from tandem._cli.command import Outcome
 from tandem._error import FirmwareFailed
 from tandem._files import replacing
@@ -47,9 +58,11 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
     )
     parser.add_argument("--version", action="version", version=f"tandem {__version__}")
     parser.add_argument("--cmake-dir", action=cmake_dir.Print)
+    parser.add_argument("--completion", action=completion.PrintScript)
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for module in (run, sweep, leak, capture, export, build, reproduce, look_up):
         module.declare(commands)
+    completion.answer_if_asked(parser)
 
     compiler_flags: list[str] = []
     if arguments[:1] == ["build"] and "--" in arguments:

@@ -16,6 +16,7 @@ _GCC_FLAGS: dict[str, list[str]] = {
     "-O3": ["--opt-code-speed"],
     **{flag: [] for flag in ("-O", "-O0", "-O1", "-O2", "-Og", "-g", "-Wall", "-Wextra", "-lm")},
 }
+_PREFIX_MAPS = ("-ffile-prefix-map=", "-fdebug-prefix-map=")
 _OTHER_OUTPUTS = {"-c", "-E", "-M", "-S", "--compile-only", "--out-fmt-s19", "--out-fmt-elf"}
 
 
@@ -26,7 +27,7 @@ class Options(NamedTuple):
 
 def options_for(chip: dict[str, Any], user_flags: Sequence[str]) -> Options:
     flags = [each for flag in user_flags for each in _GCC_FLAGS.get(flag, [flag])]
-    flags = [flag for flag in flags if not flag.startswith("-ffile-prefix-map=")]
+    flags = [flag for flag in flags if not flag.startswith(_PREFIX_MAPS)]
     if "--model-huge" in flags:
         raise Error("--model-huge needs banked code, which the core lacks; use --model-large")
     for flag in flags:
