@@ -3,13 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <boost/algorithm/string/case_conv.hpp>
 #include <boost/algorithm/string/classification.hpp>
 #include <boost/algorithm/string/predicate.hpp>
 
 #include "models/base/error.hpp"
 #include "platform/config/component_config.hpp"
 #include "platform/config/files.hpp"
+#include "platform/config/macro_name.hpp"
 #include "platform/config/shared_library.hpp"
 #include "platform/config/suggest.hpp"
 
@@ -31,13 +31,6 @@ std::vector<ComponentType> load_script(const Plugin& plugin, const Json& entry) 
   } catch (const Error& error) {
     entry.refuse(error.what());
   }
-}
-
-/// As it begins the names of its registers in C.
-std::string as_macro(std::string_view type) {
-  std::string macro = boost::to_upper_copy(std::string(type));
-  std::ranges::replace_if(macro, boost::is_any_of(".-"), '_');
-  return macro;
 }
 
 /// What is wrong with a type in itself, or nothing.
@@ -101,7 +94,7 @@ void Catalogue::add(const ComponentType& type, const Plugin& plugin, const Json&
   };
   if (const std::string flaw = flaw_of(type); !flaw.empty()) refuse(flaw);
   for (const auto& [name, other] : types_) {
-    if (as_macro(name) != as_macro(type.name)) continue;
+    if (macro_name(name) != macro_name(type.name)) continue;
     const auto owner = std::ranges::find_if(plugins_, [taken = name](const Plugin& each) {
       return std::ranges::count(*each.types, taken, &ComponentType::name) != 0;
     });

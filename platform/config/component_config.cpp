@@ -185,7 +185,7 @@ ComponentConfig read_component(const Json& written, const ComponentType& type) {
   }
   for (const Parameter& parameter : config.type->parameters) {
     if (parameter.unit != Unit::kPath || !config.values.contains(parameter.name)) continue;
-    const Json& path = *written.find(parameter.name);
+    const Json& path = *written.find_nested(parameter.name);
     const std::string& contents = config.file_contents[parameter.name] =
         read_file(path.as_path(), 1, path);
     if (contents.empty())
@@ -214,7 +214,7 @@ void resolve_parameters(const Json& written, const std::vector<Parameter>& param
     Json value =
         to_json(parameter, given == values.end() ? parameter.default_value : given->second);
     if ((parameter.unit == Unit::kHertz || is_real(parameter.unit)) && given != values.end())
-      value = *written.find(parameter.name);
+      value = *written.find_nested(parameter.name);
     if (!value.is(Json::Kind::kNull)) set_nested(all, parameter.name, std::move(value));
   }
 }
@@ -245,7 +245,7 @@ void refuse_parameters(
     std::string_view problem) {
   const Json* blamed = nullptr;
   for (const auto& [component, parameter] : suspects) {
-    const Json* value = component->written.find(parameter);
+    const Json* value = component->written.find_nested(parameter);
     if (value != nullptr &&
         (blamed == nullptr || value->place->source->distance < blamed->place->source->distance)) {
       blamed = value;

@@ -3,16 +3,17 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <boost/algorithm/string/case_conv.hpp>
 #include <boost/algorithm/string/classification.hpp>
 #include <boost/algorithm/string/predicate.hpp>
-#include <boost/algorithm/string/replace.hpp>
 
 #include "models/base/error.hpp"
 #include "platform/config/catalogue.hpp"
 #include "platform/config/document.hpp"
+#include "platform/config/macro_name.hpp"
+#include "platform/config/numbers.hpp"
 #include "platform/config/quantity.hpp"
 #include "platform/config/suggest.hpp"
+#include "platform/config/top_level.hpp"
 
 namespace tandem {
 namespace {
@@ -24,10 +25,10 @@ constexpr std::size_t kLongestName = 64;
 
 void check_top_level_keys(const Json& document) {
   for (const Json& member : document.children) {
-    if (member.key == "$schema" || std::ranges::count(top_level_keys(), member.key) != 0) continue;
+    if (top_level_key(member.key) != nullptr) continue;
     if (member.find("type") != nullptr)
       member.refuse(R"(unknown key; a component belongs under "components")");
-    member.refuse("unknown key; " + suggest(member.key, top_level_keys()));
+    member.refuse("unknown key; " + suggest(member.key, top_level_names()));
   }
 }
 
@@ -41,21 +42,19 @@ void check_name(const Json& component, const Json& all) {
         "a name starts with a letter, and has at most {} letters, digits, _ and -; rename it",
         kLongestName));
   }
-  const auto as_macro = [](const Json& each) {
-    return boost::to_upper_copy(boost::replace_all_copy(each.key, "-", "_"));
-  };
+  const auto as_macro = [](const Json& each) { return macro_name(each.key); };
   const auto twin = std::ranges::find(all.children, as_macro(component), as_macro);
   if (&*twin != &component && component.find("type") != nullptr) {
     component.refuse(fmt::format(R"(this name and "{}" would both be {} in C; rename one)",
                                  twin->key, as_macro(component)));
   }
-  if (std::ranges::count(top_level_keys(), name) != 0 && component.find("type") != nullptr) {
+  if (top_level_key(name) != nullptr && component.find("type") != nullptr) {
     component.refuse("a component may not be named like a top-level key; rename it");
   }
   if (component.find("type") != nullptr) return;
 
   // Most often this is a misspelt name in an override.
-  std::vector<std::string> known = top_level_keys();
+  std::vector<std::string> known = top_level_names();
   for (const Json& other : all.children) {
     if (other.find("type") != nullptr) known.push_back(other.key);
   }
@@ -78,12 +77,12 @@ void add_if_missing(std::vector<ComponentConfig>& components, const Json& writte
 }
 
 Translation read_engine(const Json& engine) {
-  static const std::vector<std::string> kChoices{"auto", "interpreter", "translator"};
-  const auto found = std::ranges::find(kChoices, engine.expect(Kind::kString, R"("auto")").text);
-  if (found == kChoices.end())
+  const std::vector<std::string>& choices = top_level_key("engine")->choices;
+  const auto found = std::ranges::find(choices, engine.expect(Kind::kString, R"("auto")").text);
+  if (found == choices.end())
     engine.refuse(
-        fmt::format("there is no engine {}; {}", engine.shown(), suggest(engine.text, kChoices)));
-  return static_cast<Translation>(found - kChoices.begin());
+        fmt::format("there is no engine {}; {}", engine.shown(), suggest(engine.text, choices)));
+  return static_cast<Translation>(found - choices.begin());
 }
 
 /// Adds it to `resolved` if it is given.
@@ -156,9 +155,15 @@ Json read_names(const Json& names, std::string_view example) {
   return unique;
 }
 
-void make_paths_absolute(Json& input) {
+/// Makes an input mean the same once it has been saved in a result.
+void pin_down(Json& input) {
+  constexpr std::size_t kDigitsOfADouble = 15;
   if (Json* file = input.find("file")) file->text = file->as_path().string();
-  for (Json& element : input.children) make_paths_absolute(element);
+  if (input.is(Kind::kNumber) && input.text.size() > kDigitsOfADouble &&
+      input.text.find_first_of(".eE") != std::string::npos) {
+    if (const auto whole = parse_whole(input.text); whole && *whole != 0) input.text = whole->str();
+  }
+  for (Json& element : input.children) pin_down(element);
 }
 
 }  // namespace
@@ -182,7 +187,7 @@ const std::vector<Parameter>& probe_parameters() {
 
 Json read_inputs(const Json& inputs) {
   Json checked = inputs.expect(Kind::kObject, R"(an object, such as {"m1": 34})");
-  for (Json& input : checked.children) make_paths_absolute(input);
+  for (Json& input : checked.children) pin_down(input);
   return checked;
 }
 
@@ -190,17 +195,19 @@ Config read_config(const Json& document) {
   check_top_level_keys(document);
   Config config;
   config.resolved = Json::object();
-  const auto given_or = [&](std::string_view key, const Json& fallback) -> Json& {
+  const auto given_or_default = [&](std::string_view key) -> Json& {
     const Json* given = document.find(key);
-    return config.resolved.set(key, given != nullptr ? *given : fallback);
+    return config.resolved.set(key, given != nullptr ? *given : top_level_key(key)->by_default);
   };
 
-  config.clock_hertz = read_hertz(given_or("clock", Json::string("10 MHz")));
+  config.clock_hertz = read_hertz(given_or_default("clock"));
   config.catalogue = std::make_shared<const Catalogue>(document.find("plugins"));
   if (!config.catalogue->plugins().empty()) {
     Json& names = config.resolved.set("plugins", Json::array());
-    for (const Plugin& plugin : config.catalogue->plugins())
-      names.children.push_back(Json::string(plugin.name));
+    for (const Plugin& plugin : config.catalogue->plugins()) {
+      names.children.push_back(
+          {.kind = Kind::kString, .text = plugin.name, .place = document.find("plugins")->place});
+    }
   }
   config.components = read_components(document, *config.catalogue);
   Json components = Json::object();
@@ -208,23 +215,22 @@ Config read_config(const Json& document) {
     components.set(component.name(), component.resolved());
   config.resolved.set("components", std::move(components));
 
-  config.resolved.set("inputs", read_inputs(given_or("inputs", Json::object())));
-  config.resolved.set("outputs", read_names(given_or("outputs", Json::array()),
+  config.resolved.set("inputs", read_inputs(given_or_default("inputs")));
+  config.resolved.set("outputs", read_names(given_or_default("outputs"),
                                             R"(a list of variables, such as ["r", "s"])"));
-  config.resolved.set("expect", read_inputs(given_or("expect", Json::object())));
-  config.resolved.set("regions", read_names(given_or("regions", Json::array()),
+  config.resolved.set("expect", read_inputs(given_or_default("expect")));
+  config.resolved.set("regions", read_names(given_or_default("regions"),
                                             R"(a list of functions, such as ["sign"])"));
-  config.limit_picoseconds = read_picoseconds(given_or("limit", Json::string("60 s")));
-  config.quantum_picoseconds = read_picoseconds(given_or("quantum", Json::string("10 ms")));
-  config.seed = read_whole_number(given_or("seed", Json::integer(0)));
+  config.limit_picoseconds = read_picoseconds(given_or_default("limit"));
+  config.quantum_picoseconds = read_picoseconds(given_or_default("quantum"));
+  config.seed = read_whole_number(given_or_default("seed"));
   const auto is_on = [&](std::string_view key) {
-    return given_or(key, Json::boolean(false)).expect(Kind::kBoolean, "true or false").text ==
-           "true";
+    return given_or_default(key).expect(Kind::kBoolean, "true or false").text == "true";
   };
   config.profile = is_on("profile");
   config.energy = is_on("energy");
   config.probe = read_probe(document, config.resolved);
-  config.translation = read_engine(given_or("engine", Json::string("auto")));
+  config.translation = read_engine(given_or_default("engine"));
   return config;
 }
 

@@ -4,6 +4,7 @@
 
 #include "platform/config/config.hpp"
 #include "platform/config/power_config.hpp"
+#include "platform/config/top_level.hpp"
 
 namespace tandem {
 namespace {
@@ -22,14 +23,16 @@ Json each(const Range& range, Describe describe_one) {
   return all;
 }
 
-Json describe_parameter(const Parameter& parameter) {
+Json describe_unit(Unit unit) {
   static constexpr std::array kUnits{"",        "bits", "bytes",  "cycles",  "address", "choice",
                                      "path",    "text", "table",  "hertz",   "name",    "volts",
                                      "amperes", "ohms", "farads", "seconds", "joules",  "watts"};
+  return unit == Unit::kNone ? Json{} : Json::string(kUnits.at(static_cast<std::size_t>(unit)));
+}
+
+Json describe_parameter(const Parameter& parameter) {
   Json entry = named(parameter.name, parameter.help);
-  entry.set("unit", parameter.unit == Unit::kNone
-                        ? Json{}
-                        : Json::string(kUnits.at(static_cast<std::size_t>(parameter.unit))));
+  entry.set("unit", describe_unit(parameter.unit));
   entry.set("required", Json::boolean(parameter.required));
   entry.set("default", parameter.required ? Json{} : to_json(parameter, parameter.default_value));
   if (parameter.unit == Unit::kChoice) {
@@ -46,6 +49,7 @@ Json describe_parameter(const Parameter& parameter) {
 
 Json describe_coefficient(const Coefficient& coefficient) {
   Json entry = named("power." + coefficient.name, coefficient.help);
+  entry.set("unit", describe_unit(coefficient.unit));
   entry.set("default", Json::string(with_unit(coefficient.by_default, coefficient.unit) +
                                     (coefficient.by_area ? " for each GE" : "")));
   return entry;
@@ -92,7 +96,22 @@ Json describe_register(const Register* declared) {
   return entry;
 }
 
+Json describe_key(const TopLevelKey& key) {
+  Json entry = named(key.name, key.help);
+  entry.set("unit", Json::string(key.form));
+  entry.set("default", key.by_default);
+  if (!key.choices.empty()) entry.set("choices", each(key.choices, Json::string));
+  return entry;
+}
+
 }  // namespace
+
+Json describe_keys() {
+  Json keys = Json::object();
+  keys.set("top_level", each(top_level(), describe_key));
+  keys.set("source", each(source_parameters(), describe_parameter));
+  return keys;
+}
 
 Json describe_probe() { return each(probe_parameters(), describe_parameter); }
 

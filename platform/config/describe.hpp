@@ -9,5 +9,7 @@ namespace tandem {
 Json describe(const ComponentType& type);
 /// Its parameters, as a type's.
 Json describe_probe();
+/// The keys of a config, and those of a source within a component's `power`.
+Json describe_keys();
 
 }  // namespace tandem

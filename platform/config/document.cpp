@@ -9,7 +9,9 @@
 #include "platform/config/component_config.hpp"
 #include "platform/config/files.hpp"
 #include "platform/config/json_reader.hpp"
+#include "platform/config/saved_result.hpp"
 #include "platform/config/suggest.hpp"
+#include "platform/config/top_level.hpp"
 
 namespace tandem {
 namespace {
@@ -91,9 +93,10 @@ class Loader {
           fmt::format("more than {} configs extend one another; join some", kLongestExtendsChain));
     }
 
-    Json own = read_json(
-        read_file(path, kLargestConfigMebibytes, name),
-        {.name = path.string(), .directory = path.parent_path(), .distance = chain_.size()});
+    const auto origin = std::make_shared<Origin>(
+        Origin{.name = path.string(), .directory = path.parent_path(), .distance = chain_.size()});
+    Json own =
+        config_in(read_json(read_file(path, kLargestConfigMebibytes, name), origin), *origin);
     own.expect(Kind::kObject, R"(an object, such as {"extends": "arm7tdmi"})");
     const Json* parent = own.find("extends");
     Json document = parent == nullptr || parent->is(Kind::kNull) ? Json::object() : load(*parent);
@@ -140,19 +143,11 @@ std::vector<std::string> override_keys(const Json& path) {
   }
   if (keys.front() == "extends")
     path.refuse("what a config extends cannot be overridden; name another config");
-  if (std::ranges::count(top_level_keys(), keys.front()) == 0)
-    keys.insert(keys.begin(), "components");
+  if (top_level_key(keys.front()) == nullptr) keys.insert(keys.begin(), "components");
   return keys;
 }
 
 }  // namespace
-
-const std::vector<std::string>& top_level_keys() {
-  static const std::vector<std::string> kKeys{
-      "extends", "clock", "components", "inputs", "outputs", "expect", "regions", "limit",
-      "quantum", "seed",  "profile",    "energy", "probe",   "engine", "plugins"};
-  return kKeys;
-}
 
 std::vector<std::string> bundled_configs(const fs::path& bundled) {
   std::vector<std::string> names;

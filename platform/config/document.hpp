@@ -12,12 +12,11 @@ namespace tandem {
 
 struct ComponentType;
 
-const std::vector<std::string>& top_level_keys();
-
 /// The names of the configs in `bundled`.
 std::vector<std::string> bundled_configs(const std::filesystem::path& bundled);
 
-/// Reads a file, or one of the configs in `bundled` by name, and merges it onto what it extends.
+/// Reads a config or a saved result, or one of the configs in `bundled` by name, and merges it onto
+/// what it extends.
 Json load_document(std::string_view name, const std::filesystem::path& bundled);
 
 /// Does what `--set path=value` does. `source` names the option in messages.

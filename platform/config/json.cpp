@@ -35,6 +35,13 @@ Json* Json::find(std::string_view name) {
   return const_cast<Json*>(std::as_const(*this).find(name));
 }
 
+const Json* Json::find_nested(std::string_view path) const {
+  const std::size_t dot = path.find('.');
+  const Json* member = find(path.substr(0, dot));
+  if (member == nullptr || dot == std::string_view::npos) return member;
+  return member->find_nested(path.substr(dot + 1));
+}
+
 std::vector<std::string> Json::keys() const {
   std::vector<std::string> all(children.size());
   std::ranges::transform(children, all.begin(), &Json::key);

@@ -3,6 +3,7 @@
 #include <concepts>
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -17,6 +18,8 @@ struct Origin {
   std::filesystem::path directory;
   /// How many `extends` away it is: 0 for an option, 1 for the config that was named.
   std::size_t distance = 0;
+  /// Of a saved result: its `firmware_sha256`.
+  std::map<std::string, std::string> sha256{};
 };
 
 /// Where a value was written.
@@ -59,6 +62,8 @@ struct Json {
 
   const Json* find(std::string_view name) const;
   Json* find(std::string_view name);
+  /// By a path with dots, as a parameter in a table is named.
+  const Json* find_nested(std::string_view path) const;
   std::vector<std::string> keys() const;
   /// Adds or replaces a member.
   Json& set(std::string_view name, Json value);

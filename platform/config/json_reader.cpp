@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "models/base/error.hpp"
+#include "platform/config/json_slips.hpp"
 
 namespace tandem {
 namespace {
@@ -146,13 +147,10 @@ constexpr std::string_view kTooBig =
 
 std::string explain(const rapidjson::ParseResult& result, std::string_view text) {
   const rapidjson::ParseErrorCode code = result.Code();
-  if (text.starts_with("\177ELF"))
-    return "this is firmware, not a config; name a config, and give this file to --firmware";
+  if (const auto slip = slip_at(text, result.Offset())) return std::string(*slip);
   if (result.Offset() >= text.size() && code != rapidjson::kParseErrorDocumentEmpty) {
-    return "broken JSON: the file ends too early; close its last quote or bracket";
+    return "broken JSON: it ends too early; close its last quote or bracket";
   }
-  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
-    return "the file is UTF-16; save it as UTF-8";
   switch (code) {
     case rapidjson::kParseErrorDocumentEmpty:
       return R"(the file is empty; the least config is {"extends": "arm7tdmi"})";
@@ -186,8 +184,8 @@ Json read(std::string_view text, const Place& root) {
 
 }  // namespace
 
-Json read_json(std::string_view text, const Origin& source) {
-  return read<kLenient>(text, {.source = std::make_shared<Origin>(source), .line = 1, .column = 1});
+Json read_json(std::string_view text, std::shared_ptr<const Origin> source) {
+  return read<kLenient>(text, {.source = std::move(source), .line = 1, .column = 1});
 }
 
 Json read_json_value(std::string_view text, const std::shared_ptr<const Place>& place) {
@@ -195,8 +193,14 @@ Json read_json_value(std::string_view text, const std::shared_ptr<const Place>& 
 }
 
 Json read_json_or_text(std::string_view text, const std::shared_ptr<const Place>& place) {
+  // With a quoted key it was meant as an object, and must not pass for text when it is broken.
+  for (const char* opening : {"{\"", "{'", "{\u201C"}) {
+    if (text.starts_with(opening)) return read<kLenient>(text, *place);
+  }
   Builder builder(text, *place);
-  const rapidjson::ParseResult result = builder.parse<kStrict>();
+  const rapidjson::ParseResult result = text.starts_with('[') || text.starts_with('{')
+                                            ? builder.parse<kLenient>()
+                                            : builder.parse<kStrict>();
   if (result) return builder.take();
   Json value{.kind = Kind::kString, .text = std::string(text), .place = place};
   if (result.Code() == rapidjson::kParseErrorNumberTooBig &&

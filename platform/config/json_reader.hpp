@@ -12,11 +12,14 @@ constexpr std::size_t kDeepestJson = 32;
 constexpr std::size_t kMostKeys = 4096;
 
 /// UTF-8, in which comments, trailing commas and a byte-order mark are allowed. Throws Error.
-Json read_json(std::string_view text, const Origin& source);
+Json read_json(std::string_view text, std::shared_ptr<const Origin> source);
+inline Json read_json(std::string_view text, const Origin& source) {
+  return read_json(text, std::make_shared<const Origin>(source));
+}
 
 /// A value that comes from no file, as strict JSON. `place` is where it will go.
 Json read_json_value(std::string_view text, const std::shared_ptr<const Place>& place);
-/// The same, but what is not JSON is text.
+/// An option's value. A list or an object is read as in a file, and what is not JSON is text.
 Json read_json_or_text(std::string_view text, const std::shared_ptr<const Place>& place);
 
 }  // namespace tandem

@@ -1,6 +1,11 @@
 #include "platform/config/numbers.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <boost/algorithm/string/case_conv.hpp>
+#include <boost/algorithm/string/replace.hpp>
+#include <boost/algorithm/string/trim.hpp>
 #include <charconv>
 #include <string>
 
@@ -45,6 +50,16 @@ std::optional<BigInteger> parse_decimal(std::string digits, const BigInteger& sc
 
 }  // namespace
 
+std::string plainly(std::string text) {
+  if (std::ranges::any_of(text, [](unsigned char byte) { return byte >= 0x80; })) {
+    for (const char* space : {"\u00A0", "\u202F", "\u2009"}) boost::replace_all(text, space, " ");
+    for (const char* micro : {"\u00B5", "\u03BC"}) boost::replace_all(text, micro, "u");
+  }
+  boost::trim_if(text,
+                 [](char letter) { return letter == ' ' || (letter >= '\t' && letter <= '\r'); });
+  return text;
+}
+
 bool has_hex_prefix(std::string_view text) {
   return text.starts_with("0x") || text.starts_with("0X");
 }
@@ -58,6 +73,18 @@ std::optional<BigInteger> parse_whole(std::string_view text, const BigInteger& s
   }
   return digits.starts_with('-') ? parse_decimal(digits.substr(1), -scale)
                                  : parse_decimal(digits, scale);
+}
+
+std::string usual_spelling(const std::string& text) {
+  constexpr std::size_t kLongestWord = std::string_view("0x0123456789abcdef").size();
+  std::string digits = plainly(text);
+  std::erase(digits, '_');
+  if (has_hex_prefix(digits) && digits.size() > kLongestWord) return boost::to_lower_copy(digits);
+  if (const auto whole = parse_whole(digits)) return whole->str();
+  double real = 0;
+  const char* const end = digits.data() + digits.size();
+  const auto [stop, error] = std::from_chars(digits.data(), end, real);
+  return error == std::errc{} && stop == end ? fmt::format("{}", real) : text;
 }
 
 std::size_t number_length(std::string_view text) {

@@ -28,7 +28,9 @@ void refuse_unknown(const Json& object, const std::vector<std::string>& known,
 
 SourceSettings read_source(const Json& source) {
   source.expect(Kind::kObject, R"(an object, such as {"energy": "5 pJ", "model": "weight"})");
-  refuse_unknown(source, {"energy", "model", "weights", "coupling"}, "a source");
+  std::vector<std::string> known{"energy"};
+  for (const Parameter& parameter : source_parameters()) known.push_back(parameter.name);
+  refuse_unknown(source, known, "a source");
   SourceSettings settings;
   if (const Json* energy = source.find("energy"))
     settings.joules = read_real(*energy, Unit::kJoules, 0, kMostJoulesForABit);
@@ -52,6 +54,18 @@ SourceSettings read_source(const Json& source) {
 }
 
 }  // namespace
+
+const std::vector<Parameter>& source_parameters() {
+  static const std::vector<Parameter> kAll{
+      {.name = "model",
+       .unit = Unit::kChoice,
+       .help = "Whether the bits that change cost energy, or those that are set.",
+       .choices = {"distance", "weight"}},
+      {.name = "weights", .help = "A factor for each line, from the lowest bit up."},
+      {.name = "coupling",
+       .help = "The share of a bit's energy that each pair of neighbouring lines adds."}};
+  return kAll;
+}
 
 std::vector<Coefficient> coefficients_of(const ComponentType& type) {
   if (type.has(PortKind::kSupply)) return {};

@@ -20,6 +20,9 @@ struct Coefficient {
 
 std::vector<Coefficient> coefficients_of(const ComponentType& type);
 
+/// What a source's object takes beside its `energy`.
+const std::vector<Parameter>& source_parameters();
+
 /// Throws Error.
 PowerSettings read_power(const Json& power, const ComponentType& type);
 

@@ -9,7 +9,6 @@
 #include <boost/algorithm/string/trim.hpp>
 
 #include <charconv>
-#include <cmath>
 #include <map>
 #include <vector>
 
@@ -35,17 +34,19 @@ struct Dimension {
 constexpr std::uint64_t kThousand = 1000;
 constexpr std::uint64_t kMillion = kThousand * kThousand;
 
-/// Other ways to type a space and the prefix micro.
-std::string plainly(std::string text) {
-  for (const char* space : {"\u00A0", "\u202F", "\u2009"}) boost::replace_all(text, space, " ");
-  for (const char* micro : {"\u00B5", "\u03BC"}) boost::replace_all(text, micro, "u");
-  return boost::trim_copy(text);
+/// `meant` is the value with the other of the two.
+[[noreturn]] void refuse_milli_or_mega(const Json& value, std::string_view meant) {
+  value.refuse(fmt::format("{} could be a slip, since m is milli and M is mega; write {}",
+                           value.shown(), meant));
 }
 
 std::uint64_t factor_of(const Json& value, std::string_view symbol, const Dimension& dimension) {
   if (symbol.empty() && !dimension.needs_unit) return 1;
+  const std::string_view unit = dimension.scales.empty() ? "" : dimension.scales.back().symbol;
+  if (symbol == "mHz" && unit == "GHz") refuse_milli_or_mega(value, "MHz");
+  if (symbol == "Ms" && unit == "s") refuse_milli_or_mega(value, "ms");
   // Case is free, but for the spellings that are properly another unit's.
-  static constexpr std::array kOtherUnits{"mHz", "Kib", "Mib", "Gib", "Ms"};
+  static constexpr std::array kOtherUnits{"Kib", "Mib", "Gib"};
   const auto scale = std::ranges::find_if(dimension.scales, [symbol](const Scale& each) {
     return boost::iequals(each.symbol, symbol);
   });
@@ -67,12 +68,7 @@ std::pair<std::string, std::string> split(const Json& value, std::string_view ex
   const std::string text = plainly(value.text);
   const std::size_t length = number_length(text);
   std::string symbol = boost::trim_copy(text.substr(length));
-  if (length != 0 && symbol.starts_with(',')) {
-    value.refuse(fmt::format(
-        "the comma in {} could be read in two ways; use a point for decimals, and nothing "
-        "between thousands",
-        value.shown()));
-  }
+  refuse_comma(value);
   if (length == 0 || (!takes_unit && !symbol.empty()))
     value.refuse(fmt::format("{} is not a number; write {}", value.shown(), example));
   return {text.substr(0, length), std::move(symbol)};
@@ -105,7 +101,36 @@ std::uint64_t read(const Json& value, const Dimension& dimension) {
   return number->convert_to<std::uint64_t>();
 }
 
+/// `digits` times a power of ten, rounded once, so that 0.1 uF and 100 nF are the same to the bit.
+std::optional<double> scaled(std::string digits, int exponent) {
+  std::erase(digits, '_');
+  if (const auto whole = has_hex_prefix(digits) ? parse_whole(digits) : std::nullopt)
+    digits = whole->str();
+  const auto parse = [](const std::string& text) {
+    double number = 0;
+    const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    return error == std::errc{} && stop == text.data() + text.size() ? std::optional(number)
+                                                                     : std::nullopt;
+  };
+  const std::optional<double> unscaled = parse(digits);
+  if (!unscaled) return std::nullopt;
+  const std::string shortest = fmt::format("{}", *unscaled);
+  const std::size_t e = shortest.find('e');
+  if (e != std::string::npos) exponent += std::stoi(shortest.substr(e + 1));
+  return parse(fmt::format("{}e{}", shortest.substr(0, e), exponent));
+}
+
 }  // namespace
+
+void refuse_comma(const Json& value) {
+  const std::string text = plainly(value.text);
+  const std::size_t length = number_length(text);
+  if (length == 0 || !boost::trim_left_copy(text.substr(length)).starts_with(',')) return;
+  value.refuse(fmt::format(
+      "the comma in {} could be read in two ways; use a point for decimals, and nothing "
+      "between thousands",
+      value.shown()));
+}
 
 std::uint64_t read_whole_number(const Json& value, std::uint64_t minimum, std::uint64_t maximum) {
   return read(value, {.example = R"(one like 82 or "0x52")",
@@ -122,26 +147,29 @@ double read_real(const Json& value, Unit unit, double least, double most) {
     return takes_unit ? with_unit(each, unit) : fmt::format("{}", each);
   };
   const std::string range = fmt::format("{} to {}", shown(least), shown(most));
-  auto [digits, symbol] = split(value, "a value from " + range, takes_unit);
-  std::erase(digits, '_');
-  double number = 0;
-  const auto [stop, error] = std::from_chars(digits.data(), digits.data() + digits.size(), number);
-  if (error != std::errc{} || stop != digits.data() + digits.size())
+  const auto [digits, symbol] = split(value, "a value from " + range, takes_unit);
+  const std::optional<double> unscaled = scaled(digits, 0);
+  if (!unscaled)
     value.refuse(fmt::format("{} is not a number; write a value from {}", value.shown(), range));
-  if (takes_unit && (number != 0 || !symbol.empty())) {
-    const auto exponent = exponent_in(symbol, unit);
-    if (!exponent) {
-      value.refuse(fmt::format(
-          R"({} has {} unit; use {}, after f, p, n, u, m, k or M if you like, as in "{}")",
-          value.shown(), symbol.empty() ? "no" : "the wrong", symbol_of(unit), shown(most)));
-    }
-    // A power of ten above 1 is exact, and one below is not.
-    number =
-        *exponent < 0 ? number / std::pow(10.0, -*exponent) : number * std::pow(10.0, *exponent);
+  const bool is_bare = !takes_unit || (*unscaled == 0 && symbol.empty());
+  const std::optional<int> exponent = is_bare ? 0 : exponent_in(symbol, unit);
+  if (!exponent) {
+    value.refuse(fmt::format(
+        R"({} has {} unit; use {}, after f, p, n, u, m, k or M if you like, as in "{}")",
+        value.shown(), symbol.empty() ? "no" : "the wrong", symbol_of(unit), shown(most)));
   }
-  if (number < least || number > most)
+  const auto in_range = [least, most](std::optional<double> each) {
+    return each && *each >= least && *each <= most;
+  };
+  const std::optional<double> number = scaled(digits, *exponent);
+  if (symbol.starts_with('M') && *unscaled != 0 && in_range(scaled(digits, -3))) {
+    if (!in_range(number)) refuse_milli_or_mega(value, fmt::format("m{}", symbol_of(unit)));
+    // Whoever writes all in capitals has not chosen.
+    if (symbol.ends_with("OHM")) refuse_milli_or_mega(value, "mohm or Mohm");
+  }
+  if (!number || !in_range(number))
     value.refuse(fmt::format("{} is out of range; use {}", value.shown(), range));
-  return number;
+  return *number;
 }
 
 std::uint64_t read_bytes(const Json& value) {

@@ -11,6 +11,9 @@ namespace tandem {
 
 constexpr std::uint64_t kFastestClockHertz = 10'000'000'000;
 
+/// Refuses a number with a comma in it, which could mean decimals or thousands.
+void refuse_comma(const Json& value);
+
 /// 82, 82.0, "82" or "0x52".
 std::uint64_t read_whole_number(const Json& value, std::uint64_t minimum = 0,
                                 std::uint64_t maximum = ~std::uint64_t{0});

@@ -13,6 +13,7 @@
 
 #include "platform/config/files.hpp"
 #include "platform/config/numbers.hpp"
+#include "platform/config/quantity.hpp"
 
 namespace tandem {
 namespace {
@@ -42,7 +43,8 @@ Bytes padded(const Json& value, std::string_view bytes, const VariableType& type
 }
 
 std::string unhex(const Json& written) {
-  std::string digits = written.text.substr(has_hex_prefix(written.text) ? 2 : 0);
+  std::string digits = plainly(written.text);
+  if (has_hex_prefix(digits)) digits.erase(0, 2);
   std::erase_if(digits, [](char letter) {
     return std::string_view(" _:\t\r\n").find(letter) != std::string::npos;
   });
@@ -68,8 +70,9 @@ Bytes encode_exact(const Json& value, const VariableType& type) {
 
 BigInteger whole_number(const Json& value) {
   if (value.is(Json::Kind::kBoolean)) return value.text == "true" ? 1 : 0;
-  const auto number = parse_whole(value.text);
+  const auto number = parse_whole(plainly(value.text));
   if (!number) {
+    refuse_comma(value);
     value.refuse(fmt::format(
         R"({} is not a whole number; write one like 82 or "0x52", or exact bytes as {{"text": ...}})",
         value.shown()));
@@ -89,7 +92,7 @@ Bytes encode_integer(const Json& value, const VariableType& type) {
   const BigInteger number = whole_number(value);
   const BigInteger span = BigInteger(1) << (8 * type.size);
   // Hex gives a bit pattern, as outputs do, so it may fill a signed variable too.
-  const bool is_signed = type.kind == Kind::kSigned && !has_hex_prefix(value.text);
+  const bool is_signed = type.kind == Kind::kSigned && !has_hex_prefix(plainly(value.text));
   const BigInteger lowest =
       type.kind == Kind::kUnsigned || type.kind == Kind::kBoolean ? BigInteger(0) : -span / 2;
   const BigInteger highest =
@@ -107,9 +110,14 @@ Bytes encode_integer(const Json& value, const VariableType& type) {
 template <class Real>
 Bytes encode_real(const Json& value) {
   Real real{};
-  const char* const end = value.text.data() + value.text.size();
-  const auto [stop, error] = std::from_chars(value.text.data(), end, real);
+  std::string digits = plainly(value.text);
+  std::erase(digits, '_');
+  if (const auto whole = has_hex_prefix(digits) ? parse_whole(digits) : std::nullopt)
+    digits = whole->str();
+  const char* const end = digits.data() + digits.size();
+  const auto [stop, error] = std::from_chars(digits.data(), end, real);
   if (error != std::errc{} || stop != end) {
+    refuse_comma(value);
     value.refuse(
         fmt::format("{} does not fit a {}-bit floating-point variable; write a number like 1.5",
                     value.shown(), 8 * sizeof real));
@@ -133,7 +141,7 @@ bool looks_like_hex(std::string text) {
 Bytes encode_byte_array(const Json& value, const VariableType& type) {
   const bool is_hex = value.is(Json::Kind::kString) && has_hex_prefix(value.text);
   if (value.is(Json::Kind::kString) && !is_hex) {
-    if (type.element->kind != Kind::kCharacter && looks_like_hex(value.text)) {
+    if (type.element->kind != Kind::kCharacter && looks_like_hex(plainly(value.text))) {
       value.refuse(fmt::format(
           R"({} could be text or hex for this array; write "0x...", {{"hex": ...}} or {{"text": ...}})",
           value.shown()));
@@ -143,7 +151,7 @@ Bytes encode_byte_array(const Json& value, const VariableType& type) {
 
   // Padded on the left, a short number would read as an empty string.
   const auto digits = static_cast<std::uint64_t>(
-      std::ranges::count_if(value.text, [](char each) { return each != '_'; }));
+      std::ranges::count_if(plainly(value.text), [](char each) { return each != '_'; }));
   const bool fills_it = is_hex && digits >= 2 + 2 * type.size;
   if (value.is(Json::Kind::kBoolean) || (type.element->kind == Kind::kCharacter && !fills_it)) {
     value.refuse(fmt::format(

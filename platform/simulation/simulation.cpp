@@ -10,6 +10,7 @@
 #include "models/crypto/function/function_accelerator.hpp"
 #include "models/scripted/scripted_unit.hpp"
 #include "platform/config/catalogue.hpp"
+#include "platform/config/numbers.hpp"
 #include "platform/config/suggest.hpp"
 #include "platform/simulation/functions.hpp"
 #include "platform/simulation/loader.hpp"
@@ -36,10 +37,10 @@ void set_quantum(const Config& config) {
   tlm::tlm_global_quantum::instance().set(sc_time::from_value(config.quantum_picoseconds));
 }
 
-/// The order of an object's members does not matter.
+/// The order of an object's members does not matter, nor how a number is written.
 std::uint32_t checksum(const Json& value) {
   boost::crc_32_type crc;
-  const std::string text = value.key + '=' + value.text;
+  const std::string text = value.key + '=' + usual_spelling(value.text);
   crc.process_bytes(text.data(), text.size());
   std::uint32_t sum = 0;
   for (const Json& child : value.children)

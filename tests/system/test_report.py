@@ -62,9 +62,8 @@ def test_the_same_run_gives_the_same_page_with_no_folder_in_it(report, tmp_path)
     first = (tmp_path / "out.html").read_text("utf-8")
     report("parallel-ecdsa")
     assert (tmp_path / "out.html").read_text("utf-8") == first
-    folder, _, name = result["config"]["components"]["cpu"]["firmware"].rpartition("/")
-    assert name in first
-    assert folder not in first
+    assert result["config"]["components"]["cpu"]["firmware"].rpartition("/")[2] in first
+    assert "configs/" not in first
 
 
 def test_a_busy_chip_looks_right_in_a_browser(report, tmp_path):

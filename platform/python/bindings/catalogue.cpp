@@ -8,6 +8,9 @@
 #include "platform/config/catalogue.hpp"
 #include "platform/config/describe.hpp"
 #include "platform/config/document.hpp"
+#include "platform/config/json_reader.hpp"
+#include "platform/config/macro_name.hpp"
+#include "platform/config/saved_result.hpp"
 #include "platform/python/bindings/convert.hpp"
 #include "platform/python/bindings/models.hpp"
 #include "platform/python/bindings/opened.hpp"
@@ -42,6 +45,17 @@ py::list describe_all(const Paths& plugins) {
   return types;
 }
 
+py::list recorded_files_of(const Opened& simulation) {
+  py::list files;
+  for (const auto& [key, path, sha256, result] : recorded_files(simulation.config()))
+    files.append(py::make_tuple(to_text(key), to_text(path), to_text(sha256), to_text(result)));
+  return files;
+}
+
+py::object option_value(const Option& option) {
+  return to_python(read_json_or_text(option.first, named(option).place));
+}
+
 }  // namespace
 
 void bind_catalogue(py::module_& module) {
@@ -50,6 +64,12 @@ void bind_catalogue(py::module_& module) {
   module.def("describe", describe_one, "type"_a, "plugins"_a = Paths{});
   module.def("describe_type_of", describe_type_of);
   module.def("component_types", describe_all, "plugins"_a = Paths{});
+  module.def("config_keys", [] { return to_python(describe_keys()); });
+  module.def("macro_name", macro_name);
+  module.def("option_value", option_value);
+  module.def("recorded_files", recorded_files_of);
+  module.attr("in_package") = kInPackage;
+  module.attr("result_format") = kResultFormat;
 }
 
 }  // namespace tandem

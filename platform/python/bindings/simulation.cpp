@@ -14,6 +14,7 @@
 #include "platform/config/document.hpp"
 #include "platform/config/files.hpp"
 #include "platform/config/json_reader.hpp"
+#include "platform/config/saved_result.hpp"
 #include "platform/python/bindings/convert.hpp"
 #include "platform/python/bindings/opened.hpp"
 
@@ -50,6 +51,7 @@ Json read_document(const std::string& config, const std::string& bundled,
   for (const auto& [path, value, source] : overrides) apply_override(document, path, value, source);
   if (firmware) override_firmware(document, named(*firmware));
   for (const Option& region : regions) add_region(document, named(region));
+  find_in_package(document, std::filesystem::path(bundled).parent_path());
   return document;
 }
 

@@ -17,7 +17,7 @@ def write_headers(chip: dict[str, Any], folder: Path) -> None:
     (folder / "tandem.h").write_text(_chip_header(chip, types), "utf-8")
     for declared in types:
         if "instructions" in declared:
-            name = _macro(declared["name"])
+            name = _core.macro_name(declared["name"])
             text = _instructions(name, declared["instructions"])
             (folder / f"{name.lower()}.h").write_text(text, "utf-8")
 
@@ -53,12 +53,8 @@ def _chip_header(chip: dict[str, Any], types: list[dict[str, Any]]) -> str:
     for declared in types:
         for register in declared["registers"]:
             owner = f'the register {register["name"]} of the type "{declared["name"]}"'
-            add(owner, _register(_macro(declared["name"]), register, wide))
+            add(owner, _register(_core.macro_name(declared["name"]), register, wide))
     return "\n".join([*lines, "", "#endif  // TANDEM_H_", ""])
-
-
-def _macro(name: str) -> str:
-    return re.sub(r"\W", "_", name).upper()
 
 
 def _comment(text: str) -> str:
@@ -67,7 +63,7 @@ def _comment(text: str) -> str:
 
 
 def _placement(component: dict[str, Any]) -> Iterator[str]:
-    name = _macro(component["name"])
+    name = _core.macro_name(component["name"])
     yield f"#define {name}_BASE {component['base']}u"
     if component["kind"] != "registers":
         yield f"#define {name}_SIZE {component['size']}u"

@@ -15,10 +15,11 @@ from tandem._config_paths import as_in_config, paths_in
 from tandem._digests import sha256_of
 from tandem._error import Error
 from tandem._power import brown_out
+from tandem._saved_result import portable, warn_of_changes
 
 PACKAGE = Path(__file__).parent
 BUNDLED_CONFIGS = PACKAGE / "configs"
-RESULT_FORMAT = 1
+RESULT_FORMAT = _core.result_format
 
 
 class Override(NamedTuple):
@@ -85,6 +86,8 @@ class Simulation:
     ) -> None:
         request = _request(config, overrides, firmware, regions)
         self.native = _core.Simulation(*request, load_firmware, timeline)
+        if load_firmware and (recorded := _core.recorded_files(self.native)):
+            warn_of_changes(recorded, self.firmware_hashes)
         self._lock = threading.RLock()
         # Makes the next run in place of `resume`. A remote debugger sets it.
         self.pilot: Callable[[], None] | None = None
@@ -201,11 +204,16 @@ class Simulation:
         return {
             "format": RESULT_FORMAT,
             **fields,
-            "config": self.description["config"] | fields["config"],
+            "config": self._portable_config | fields["config"],
             "firmware_sha256": dict(self.firmware_hashes),
             "version": _core.version,
             "host": {"seconds": seconds},
         }
+
+    @cached_property
+    def _portable_config(self) -> dict[str, Any]:
+        """Made once: of the config, the native result has only the inputs, which a run may change."""
+        return portable(self.description["config"])
 
     @cached_property
     def firmware_hashes(self) -> dict[str, str]:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from tandem._error import Error
 from tandem._files import refuse_to_overwrite, replacing
+from tandem._saved_result import saying_changes
 from tandem._simulation import Option, Override, Simulation
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
@@ -41,7 +42,7 @@ def add_command(
 ) -> argparse.ArgumentParser:
     # An abbreviation would stop working once a later option shared it.
     parser = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
-    parser.set_defaults(perform=perform)
+    parser.set_defaults(perform=saying_changes()(perform))
     parser.add_argument("--json", metavar="F", help="also write JSON to F; with -, print only that")
     return parser
 

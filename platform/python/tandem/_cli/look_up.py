@@ -5,6 +5,7 @@ import os
 from typing import Any
 
 from tandem import _core, _reference
+from tandem._cli import schema
 from tandem._cli.command import Commands, Outcome, add_command, add_config_options, open_simulation
 from tandem._cli.tables import print_table, size
 from tandem._error import Error
@@ -32,6 +33,7 @@ def declare(commands: Commands) -> None:
     add_config_options(
         add_command(commands, "check", "check a config and show its memory map", _check)
     )
+    schema.declare(commands)
 
 
 def _list(options: argparse.Namespace) -> Outcome:

@@ -1,15 +1,17 @@
 """The paths that a sweep varies, and their values."""
 
 import json
-import math
+import re
 from collections.abc import Iterable, Iterator
 from decimal import Decimal, localcontext
 from fractions import Fraction
-from itertools import islice
+from itertools import islice, pairwise
 from typing import Any, NamedTuple
 
+from tandem import _core
 from tandem._error import Error
-from tandem._sweep.quantities import Quantity, read_quantity
+from tandem._simulation import encoded
+from tandem._sweep.quantities import Quantity, read_quantity, refuse_slip
 
 MOST_ROWS = 200_000
 
@@ -27,7 +29,7 @@ class Axis(NamedTuple):
 
 
 def make_axis(path: str, texts: Iterable[str], source: str) -> Axis:
-    values = [_value(text) for text in islice(texts, MOST_ROWS + 1)]
+    values = [_value(text, source) for text in islice(texts, MOST_ROWS + 1)]
     if not values:
         raise Error(f"{source}: there are no values; give at least one")
     if len(values) > MOST_ROWS:
@@ -42,21 +44,31 @@ def read_axis(option: str) -> Axis:
     items = [item.strip() for item in _split(values)]
     if not equals or not all(items):
         raise Error(f"{source}: a value is missing; write PATH=A,B,C or PATH=FROM:TO:STEP")
+    if path.strip().partition(".")[0] not in ("inputs", "expect"):
+        _refuse_decimal_comma(items, source)
     texts = (text for item in items for text in _expand(item, source))
     return make_axis(path.strip(), texts, source)
 
 
-def _value(text: str) -> Value:
-    try:
-        return Value(text, json.loads(text, parse_float=_finite, parse_constant=_finite), text)
-    except (ValueError, RecursionError):
-        return Value(text, text, json.dumps(text, ensure_ascii=False))
+def _value(text: str, source: str) -> Value:
+    data = _core.option_value(encoded([text, source]))
+    if isinstance(data, int | float):
+        return Value(text, data, text)  # With all its digits.
+    if isinstance(data, str) and not text.lstrip().startswith('"'):
+        data = text  # It may be a path that is no UTF-8.
+    return Value(text, data, json.dumps(data, ensure_ascii=False))
 
 
-def _finite(text: str) -> float:
-    if not math.isfinite(float(text)):
-        raise ValueError(text)
-    return float(text)
+def _refuse_decimal_comma(items: list[str], source: str) -> None:
+    """12,5MHz would be two values, of which the first lacks its unit."""
+    for first, second in pairwise(items):
+        quantity = read_quantity(second)
+        needs_unit = quantity is not None and quantity.kind not in (None, "size")
+        if needs_unit and re.fullmatch("[1-9][0-9]*", first):
+            raise Error(
+                f"{source}: the comma in {first},{second} could be read in two ways; use a point "
+                "for decimals, and give each value its unit"
+            )
 
 
 def _split(text: str) -> Iterator[str]:
@@ -83,6 +95,8 @@ def _expand(item: str, source: str) -> Iterable[str]:
         return [item]
     bounds = [each for each in read if each is not None]
     if len(parts) > 3 or len(bounds) < len(parts):
+        for part in parts:
+            refuse_slip(part, source)
         raise Error(f'{source}: {item} is no range; write FROM:TO:STEP, or put text in "quotes"')
     if len(bounds) == 2 and bounds[0].kind is None:
         bounds.append(Quantity(Fraction(1)))

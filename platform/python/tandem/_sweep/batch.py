@@ -71,5 +71,5 @@ class _Runner:
 
 def completed(task: Task, result: dict[str, Any]) -> dict[str, Any]:
     """Puts back what a worker leaves out. The rows of a platform share it."""
-    config = task.parcel.config
+    config = task.parcel.portable_config
     return {**result, "config": {**config, "inputs": {**config["inputs"], **result["config"]}}}

@@ -13,6 +13,7 @@ from typing import Any
 from tandem._config_paths import as_in_config, paths_in, with_paths
 from tandem._error import Error
 from tandem._models import blame, classes
+from tandem._saved_result import portable
 from tandem._simulation import Simulation
 from tandem._sweep.grid import Grid
 
@@ -35,6 +36,10 @@ class Parcel:
     files: tuple[File, ...]
     classes: dict[str, bytes]  # The plug-ins that are classes of the script, pickled.
     digest: str  # Of all that.
+
+    @functools.cached_property
+    def portable_config(self) -> dict[str, Any]:
+        return portable(self.config)
 
 
 class Packer:

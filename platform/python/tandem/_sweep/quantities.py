@@ -5,6 +5,8 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
 
+from tandem._error import Error
+
 
 def _prefixed(base: str, **powers: int) -> dict[str, Fraction]:
     return {base: Fraction(1)} | {p + base: Fraction(10) ** n for p, n in powers.items()}
@@ -18,7 +20,11 @@ UNITS = {
     "voltage": _prefixed("V", **_SMALL),
     "current": _prefixed("A", **_SMALL),
     "capacitance": _prefixed("F", **_SMALL),
-    "resistance": _prefixed("ohm", m=-3, k=3, M=6) | _prefixed("Ω", m=-3, k=3, M=6),
+    "resistance": {
+        unit: scale
+        for ohm in ("ohm", "ohms", "Ω")
+        for unit, scale in _prefixed(ohm, m=-3, k=3, M=6).items()
+    },
     "frequency": _prefixed("Hz", k=3, M=6, G=9),
     "area": _prefixed("GE", k=3, M=6),
     "size": {unit: Fraction(1024**n) for n, unit in enumerate(["B", "KiB", "MiB", "GiB"])},
@@ -29,7 +35,8 @@ _BY_SPELLING = {
     for kind, units in UNITS.items()
     for unit, scale in units.items()
 }
-_MISLEADING = ("Ms", "MJ", "MW", "MV", "MA", "MF", "mHz", "mGE", "a", "f")  # 1a and 2f are hex.
+_HEX_DIGITS = ("a", "f")  # 1a and 2f are no quantities.
+_MILLI_OR_MEGA = re.compile(r"Ms|M[JWVAFjwvaf]|MOHMS?|mHz|mGE")
 _HEX = re.compile(r"0x[0-9a-f]+(_[0-9a-f]+)*", re.IGNORECASE)
 _DECIMAL = re.compile(
     r"([-+]?(?:\d[\d_]{0,200}\.?\d{0,200}|\.\d{1,200})(?:[eE][-+]?\d\d?)?)\s*(\w*)"
@@ -62,9 +69,21 @@ def read_quantity(text: str) -> Quantity | None:
         return None
     unit, kind, scale = _BY_SPELLING.get(spelling) or _BY_SPELLING[spelling.casefold()]
     other_meaning = (kind == "size" and spelling[-1] == "b" and not spelling.islower()) or (
-        spelling in _MISLEADING
+        spelling in _HEX_DIGITS or _MILLI_OR_MEGA.fullmatch(spelling)
     )
     return None if other_meaning else Quantity(amount * scale, kind, unit, scale)
+
+
+def refuse_slip(text: str, source: str) -> None:
+    """Names the cause, if one of two usual slips keeps `text` from being a quantity."""
+    if re.match(r"\s*[-+]?\d+,\d", text):
+        raise Error(
+            f"{source}: the comma in {text} could be read in two ways; use a point for decimals, "
+            "and nothing between thousands"
+        )
+    match = _DECIMAL.fullmatch(text.strip())
+    if match and _MILLI_OR_MEGA.fullmatch(match[2]):
+        raise Error(f"{source}: {text} could be a slip, since m is milli and M is mega; mend it")
 
 
 def as_number(value: object) -> int | float | None:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from tandem._error import Error
-from tandem._sweep.quantities import UNITS, as_number, read_quantity
+from tandem._sweep.quantities import UNITS, as_number, read_quantity, refuse_slip
 from tandem._sweep.rows import MISSING, Row, field, flaw, leaves
 
 _RELATIONS: dict[str, Callable[[Any, Any], bool]] = {
@@ -71,6 +71,7 @@ class Condition:
         else:
             unfit = self._quantity.kind not in (None, kind)
         if unfit:
+            refuse_slip(self._bound, self.source)
             raise Error(f"{self.source}: {self._bound} will not do; give a number {units}")
 
     def holds(self, row: Row) -> bool:

@@ -1,0 +1,38 @@
+"""tandem schema"""
+
+import argparse
+import json
+import os
+from pathlib import Path
+
+from tandem._cli.command import Commands, Outcome, add_command
+from tandem._files import refuse_to_overwrite
+from tandem._simulation import PACKAGE, resolve
+
+
+def declare(commands: Commands) -> None:
+    parser = add_command(commands, "schema", "print the JSON Schema of configs", _schema)
+    shipped = str(PACKAGE / "config.schema.json").replace("%", "%%")
+    parser.epilog = f"The one without plug-ins is also at {shipped}"
+    parser.add_argument(
+        "config", metavar="CONFIG", nargs="?", help="add the types of this config's plug-ins"
+    )
+
+
+def _schema(options: argparse.Namespace) -> Outcome:
+    from tandem._schema import config_schema
+
+    plugins = []
+    if options.config is not None:
+        config, files_read = resolve(options.config, [], None, [])
+        refuse_to_overwrite(options.json, files_read)
+        plugins = [os.fsencode(path) for path in config.get("plugins", [])]
+    schema = config_schema(plugins)
+
+    def show() -> None:
+        if options.json is None:
+            print(json.dumps(schema, indent=2))
+        else:
+            print(f'add to a config: "$schema": "{Path(options.json).absolute().as_uri()}"')
+
+    return Outcome(schema, show)
