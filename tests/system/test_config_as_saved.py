@@ -31,9 +31,9 @@ CLEAN = """{
   "clock": "12.5 MHz",
   "components": {
     "cpu": {"firmware": "mój program.elf", "power": {"static": "1.5 mW"}},
-    "ram": {"wait_states": 82},
+    "timer": {"wait_states": 82},
     "gates": {"type": "acme.gates", "base": "0x40010000", "count": 82},
-    "supply": {"type": "supply.decoupled", "capacitance": "4.7 uF"}
+    "supply": {"type": "supply.detached", "capacitance": "4.7 uF"}
   },
   "inputs": {"whole": 82, "real": 82, "key": "0x0102abcd", "text": "café"},
   "expect": {"whole": 82},
@@ -56,7 +56,7 @@ EIGHTY_TWO = ["82", 82.0, "0X52", "0x5_2", "8.2e1", f"{NBSP}82 "]
 VALUES = {
     "clock": ["12.5MHz", "12.5 mhz", "12500 kHz", f"12.5{NBSP}MHz", "12.5\u202fMHZ"],
     "limit": [f"400 {MICRO}s", f"400{MU}s", "0.4 ms"],
-    "components.ram.wait_states": EIGHTY_TWO,
+    "components.timer.wait_states": EIGHTY_TWO,
     "components.gates.count": EIGHTY_TWO,
     "components.cpu.power.static": ["1.5mw", f"1500{NBSP}{MICRO}W"],
     "components.supply.capacitance": [f"4.7{MICRO}F", "4700 nf", "0.0047 mF"],

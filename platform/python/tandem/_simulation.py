@@ -212,7 +212,7 @@ class Simulation:
 
     @cached_property
     def _portable_config(self) -> dict[str, Any]:
-        """Made once: of the config, the native result has only the inputs, which a run may change."""
+        """The native result has only the inputs, since the rest is the same in every run."""
         return portable(self.description["config"])
 
     @cached_property
