@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <cerrno>
+#include <cstdint>
 #include <cstdio>
 #include <memory>
 #include <system_error>
@@ -29,16 +29,19 @@ std::string read_file(const std::filesystem::path& path, std::size_t most_mebiby
   const std::size_t most = most_mebibytes * kMebibyte;
   std::error_code no_size;
   const auto size = std::filesystem::file_size(path, no_size);
-  std::size_t piece = no_size ? kPieceBytes : std::min(size, most) + 1;
+  const auto require_room_for = [&](std::uintmax_t count) {
+    if (count <= most) return;
+    named_by.refuse(fmt::format("{} is over the limit of {} MiB; is it the right file?",
+                                path.string(), most_mebibytes));
+  };
+  if (!no_size) require_room_for(size);
+  std::size_t piece = no_size ? kPieceBytes : size + 1;
   std::string bytes;
   while (file && std::feof(file.get()) == 0 && std::ferror(file.get()) == 0) {
     const std::size_t before = bytes.size();
     bytes.resize(before + piece);
     bytes.resize(before + std::fread(&bytes[before], 1, piece, file.get()));
-    if (bytes.size() > most) {
-      named_by.refuse(fmt::format("{} is over the limit of {} MiB; is it the right file?",
-                                  path.string(), most_mebibytes));
-    }
+    require_room_for(bytes.size());
     piece = kPieceBytes;
   }
   if (!file || std::ferror(file.get()) != 0) {

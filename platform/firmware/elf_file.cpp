@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "platform/config/files.hpp"
 #include "platform/firmware/architecture.hpp"
 #include "platform/firmware/dwarf_info.hpp"
 #include "platform/firmware/occupied_parts.hpp"
@@ -58,12 +59,21 @@ ImageContents open(ImageFile& file, std::string_view architecture) {
 }
 
 void read_segments(const ImageFile& file, ImageContents& contents) {
+  constexpr std::size_t kMostSegments = 256;
+  std::size_t count = 0;
+  std::uint64_t loaded = 0;  // Segments may share their bytes, so the file's size is no bound.
   GElf_Phdr header;
   for (int index = 0; gelf_getphdr(contents.elf.get(), index, &header) != nullptr; ++index) {
     if (header.p_type != PT_LOAD || header.p_memsz == 0) continue;
     // The offset of a segment without bytes means nothing, and may lie past the end.
     const std::uint64_t offset = header.p_filesz == 0 ? 0 : header.p_offset;
     require(file, offset, header.p_filesz, fmt::format("segment {}", index));
+    loaded += header.p_filesz;
+    if (++count > kMostSegments || loaded > kLargestImageMebibytes * kMebibyte) {
+      file.refuse(fmt::format(
+          "has more to load than the limit of {} segments and {} MiB; check its linker script",
+          kMostSegments, kLargestImageMebibytes));
+    }
     const std::span bytes(reinterpret_cast<const std::uint8_t*>(file.bytes.data()) + offset,
                           header.p_filesz);
     for (const auto& [begin, end] : occupied_parts(contents.elf.get(), header, bytes)) {

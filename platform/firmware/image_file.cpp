@@ -6,8 +6,6 @@
 
 namespace tandem {
 
-constexpr std::size_t kLargestImageMebibytes = 256;
-
 ImageFile::ImageFile(const Json& named_by)
     : path(named_by), bytes(read_file(named_by.as_path(), kLargestImageMebibytes, named_by)) {}
 

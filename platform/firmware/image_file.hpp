@@ -7,6 +7,8 @@
 
 namespace tandem {
 
+constexpr std::size_t kLargestImageMebibytes = 256;
+
 /// The bytes of a firmware file, and where it was named.
 struct ImageFile {
   explicit ImageFile(const Json& named_by);

@@ -103,13 +103,23 @@ void offer_free_memory(const Image& image, const CoreView& view) {
       static_cast<std::uint32_t>(best_end & ~(kAlignment - 1)));
 }
 
-/// The bus addresses [begin, end) at which an image is loaded or runs, beside `neighbour`.
-std::vector<std::pair<std::uint64_t, std::uint64_t>> extents(const Image& own, const CoreView& view,
-                                                             const Image& neighbour) {
+/// Bus addresses, without `end`.
+struct Extent {
+  std::uint64_t begin;
+  std::uint64_t end;
+};
+
+/// Where in `memory` an image is loaded or runs, beside `neighbour`. They are sorted by `begin`.
+std::vector<Extent> extents(const MapEntry& memory, const Image& own, const CoreView& view,
+                            const Image& neighbour) {
+  std::vector<Extent> all;
+  const auto add = [&](std::uint64_t address, std::uint64_t size) {
+    const Extent within{.begin = std::max(address, memory.base),
+                        .end = std::min(address + size, memory.end())};
+    if (within.begin < within.end) all.push_back(within);
+  };
   const std::uint64_t base = view.core.code_base();
-  std::vector<std::pair<std::uint64_t, std::uint64_t>> all;
-  for (const auto& [address, size] : own.external_data())
-    all.emplace_back(address, std::uint64_t{address} + size);
+  for (const auto& [address, size] : own.external_data()) add(address, size);
   for (const Segment& segment : own.segments()) {
     // Both images may describe what they share, in a section that is not loaded.
     const auto is_twin = [&segment](const Segment& each) {
@@ -117,11 +127,26 @@ std::vector<std::pair<std::uint64_t, std::uint64_t>> extents(const Image& own, c
              each.run_size == segment.run_size;
     };
     if (segment.bytes.empty() && std::ranges::any_of(neighbour.segments(), is_twin)) continue;
-    all.emplace_back(base + segment.load_address,
-                     base + segment.load_address + segment.bytes.size());
-    all.emplace_back(base + segment.run_address, base + segment.run_address + segment.run_size);
+    add(base + segment.load_address, segment.bytes.size());
+    add(base + segment.run_address, segment.run_size);
   }
+  std::ranges::sort(all, {}, &Extent::begin);
   return all;
+}
+
+/// In one pass, since a HEX file may have a segment for each line.
+std::optional<std::uint64_t> first_in_both(std::span<const Extent> left,
+                                           std::span<const Extent> right) {
+  while (!left.empty() && !right.empty()) {
+    if (left.front().end <= right.front().begin) {
+      left = left.subspan(1);
+    } else if (right.front().end <= left.front().begin) {
+      right = right.subspan(1);
+    } else {
+      return std::max(left.front().begin, right.front().begin);
+    }
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -157,15 +182,12 @@ void refuse_clash(const Image& image, const CoreView& view, const Image& other,
   if (image.file_bytes() == other.file_bytes()) return;
   for (const MapEntry& memory : view.memory_map) {
     if (memory.placement.owner != nullptr) continue;
-    for (const auto& [begin, end] : extents(image, view, other)) {
-      for (const auto& [other_begin, other_end] : extents(other, other_view, image)) {
-        const std::uint64_t first = std::max({begin, other_begin, memory.base});
-        if (first >= std::min({end, other_end, memory.end()})) continue;
-        image.refuse(fmt::format(
-            R"(and the firmware of "{}" both need {:#010x} in "{}"; link them apart, or give each core a memory with itself as the "owner")",
-            other_view.config.name(), first, memory.name()));
-      }
-    }
+    const auto first = first_in_both(extents(memory, image, view, other),
+                                     extents(memory, other, other_view, image));
+    if (!first) continue;
+    image.refuse(fmt::format(
+        R"(and the firmware of "{}" both need {:#010x} in "{}"; link them apart, or give each core a memory with itself as the "owner")",
+        other_view.config.name(), *first, memory.name()));
   }
 }
 

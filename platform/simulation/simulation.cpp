@@ -280,24 +280,21 @@ bool Simulation::run(std::uint64_t cycle, std::optional<std::uint64_t> most_cycl
   Kernel::refuse_nesting();
   const Kernel::Use use(kernel_);
   require_firmware();
+  const std::uint64_t limit = limit_of(core());
+  // The limit stops a core only between instructions, so a target has a second more to answer.
+  const std::uint64_t overdue = limit + core().clock().hertz();
+  const sc_time long_after = core().clock().duration(overdue);
   // Kernel time only grows, over all the runs of a platform.
   if (sc_core::sc_max_time() - sc_core::sc_time_stamp() <
-      2 * sc_time::from_value(config_.limit_picoseconds)) {
+      long_after + sc_time::from_value(config_.limit_picoseconds)) {
     throw Error(
         "this platform has used up the kernel's 213 days of simulated time; make a new one");
   }
   set_quantum(config_);
-  const std::uint64_t limit = limit_of(core());
   core().run_until(std::min(cycle, limit));
-  if (most_cycles && *most_cycles < limit) {
-    Kernel::run(core().clock().duration(*most_cycles));
-  } else {
-    Kernel::run();
-  }
-  // The limit stops a core only between instructions.
-  const sc_time long_after = core().clock().duration(limit + core().clock().hertz());
+  Kernel::run(core().clock().duration(std::min(most_cycles.value_or(overdue), overdue)));
   if (!core().is_parked() && waits_for_a_target(*chip_) &&
-      (!sc_core::sc_pending_activity() || core().clock().elapsed() > long_after))
+      (!sc_core::sc_pending_activity() || core().clock().elapsed() >= long_after))
     throw Error("a target waits in an access and never answers; look at its model's wait()");
   if (Meter* meter = chip_->meter(); meter != nullptr && core().is_parked())
     meter->read(has_ended());

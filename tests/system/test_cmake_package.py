@@ -233,6 +233,13 @@ def test_a_models_mistake_is_named(adding, mistake, energy, message):
         )
 
 
+def test_a_target_that_never_answers_is_named_under_a_short_limit(adding):
+    """The meter's readings keep the kernel busy for ever."""
+    chip = adding({"adder.type": "mistaken.silent", "energy": True, "limit": "10 ms"})
+    with pytest.raises(tandem.Error, match="never answers"):
+        chip.run({"by_dma": 0})
+
+
 def test_a_plain_sc_main_builds_with_an_installed_package(tmp_path):
     assert run_process("--cmake-dir").out == f"{PACKAGE / 'cmake'}\n"
     prefix = tmp_path / "site packages"

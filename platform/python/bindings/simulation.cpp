@@ -76,17 +76,19 @@ Holder open(const std::string& config, const std::string& bundled,
   return simulation;
 }
 
+/// Views, which last as long as the simulation does: a copy could take 256 MiB.
 py::dict loaded_files(Opened& simulation) {
+  const auto view = [](std::string_view bytes) { return py::memoryview::from_memory(bytes); };
   py::dict images;
   for (const Program& program : simulation.programs())
-    images[to_text(program.view().config.name())] = py::bytes(program.image().file_bytes());
+    images[to_text(program.view().config.name())] = view(program.image().file_bytes());
   for (const ComponentConfig& component : simulation.config().components) {
     for (const auto& [parameter, contents] : component.file_contents)
-      images[to_text(component.name() + "." + parameter)] = py::bytes(contents);
+      images[to_text(component.name() + "." + parameter)] = view(contents);
   }
   for (int index = 0; const Plugin& plugin : simulation.config().catalogue->plugins()) {
     const std::string key = "plugins." + std::to_string(index++);
-    if (!plugin.contents.empty()) images[to_text(key)] = py::bytes(plugin.contents);
+    if (!plugin.contents.empty()) images[to_text(key)] = view(plugin.contents);
   }
   return images;
 }

@@ -8,12 +8,14 @@ LARGEST_KEPT_BYTES = 1 << 20
 _recent: deque[tuple[bytes, str]] = deque(maxlen=4)
 
 
-def sha256_of(content: bytes) -> str:
+def sha256_of(view: memoryview) -> str:
+    if len(view) > LARGEST_KEPT_BYTES:
+        return hashlib.sha256(view).hexdigest()
+    content = bytes(view)
     # A copy, since another thread may add to it.
     for earlier, digest in tuple(_recent):
         if earlier == content:
             return digest
     digest = hashlib.sha256(content).hexdigest()
-    if len(content) <= LARGEST_KEPT_BYTES:
-        _recent.appendleft((content, digest))
+    _recent.appendleft((content, digest))
     return digest

@@ -24,7 +24,7 @@ class Caller:
             self._convention = Sdcc(free)
         else:
             convention = {"ARMv4T": Aapcs, "32-bit RISC-V": Ilp32}[architecture]
-            self._convention = convention(free, self._native.loaded_files()["cpu"])
+            self._convention = convention(free, bytes(self._native.loaded_files()["cpu"]))
 
     def call(self, name: str, values: Sequence[object], returns: object) -> Call:
         native, convention = self._native, self._convention
