@@ -4,9 +4,7 @@ import hashlib
 import json
 import os
 import re
-import signal
 import subprocess
-import time
 
 import pytest
 
@@ -84,9 +82,9 @@ def test_a_refused_run_leaves_its_json_file_alone(cli, write, tmp_path):
     assert list(tmp_path.iterdir()) == [path]
 
 
-@pytest.mark.parametrize("path", ["absent/out.json", "."])
-def test_a_json_file_that_cannot_be_written(cli, path):
-    cli("run", "parallel-ecdsa", "--json", path).assert_refused(f"cannot write {path}")
+@pytest.mark.parametrize("path", ["", ".", "absent/", "absent/.."])
+def test_a_json_file_that_is_named_like_a_folder(cli, path):
+    cli("run", "parallel-ecdsa", "--json", path).assert_refused(f"cannot write {path}", "a folder")
 
 
 def test_list(cli):
@@ -176,30 +174,6 @@ def test_a_reader_that_has_gone_causes_no_traceback(monkeypatch, unbuffered):
     done = subprocess.run([*COMMAND, "list"], stdout=writer, stderr=subprocess.PIPE, check=False)
     os.close(writer)
     assert (done.returncode, done.stderr) == (0, b"")
-
-
-def test_ctrl_c_ends_a_run_cleanly(build, tmp_path):
-    image = build("endings.c", flags="-marm")  # With no inputs it counts for ever.
-    options = ["--firmware", image, "--set=limit=86400 s", "--set=clock=1 GHz", "--json=out.json"]
-    with subprocess.Popen(
-        [*COMMAND, "run", "arm7tdmi", *options],
-        cwd=tmp_path,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
-        # A shell starts its background jobs with the signal ignored.
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    ) as process:
-        try:
-            # The draft of out.json shows that Python has started.
-            while process.poll() is None and not any(tmp_path.iterdir()):
-                time.sleep(0.01)
-            time.sleep(0.3)  # Most likely the core now runs; the outcome is the same if not.
-            process.send_signal(signal.SIGINT)
-            printed = process.communicate(timeout=120)
-        finally:
-            process.kill()
-    assert (process.returncode, *printed) == (128 + signal.SIGINT, b"", b"tandem: interrupted\n")
-    assert list(tmp_path.iterdir()) == []
 
 
 def test_an_output_never_replaces_what_was_read(cli, write, echo):

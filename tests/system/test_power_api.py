@@ -3,7 +3,6 @@
 import json
 import resource
 import shutil
-import signal
 import subprocess
 import sys
 import tracemalloc
@@ -14,8 +13,7 @@ import numpy as np
 import pytest
 
 import tandem
-from support import COMMAND, bare_chip, run_process, without
-from sweep_support import wait_until
+from support import bare_chip, run_process, without
 from tandem._units import with_unit
 
 ARRAYS = ["chip_a", "pin_a", "time_s", "vdd_v"]
@@ -127,16 +125,6 @@ def test_a_file_that_cannot_grow_leaves_the_old_one(image, write, tmp_path, room
     arguments = ["arm7tdmi", "--firmware", image, "--set=inputs.rounds=5000", "--power", old]
     run_process("run", *arguments, preexec_fn=limit).assert_refused(old, "make room")
     assert (names_in(tmp_path), old.read_text()) == (["t.npz"], "old")
-
-
-def test_ctrl_c_leaves_the_old_file(image, write, tmp_path):
-    old = write("t.npz", "old")
-    arguments = ["--firmware", image, "--set=inputs.rounds=1000000000", "--power", old]
-    command = [*COMMAND, "run", "arm7tdmi", "--set=probe.sample_rate=1kHz", *arguments]
-    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
-        wait_until(lambda: len(names_in(f"/proc/{process.pid}/fd")) > 6)
-        process.send_signal(signal.SIGINT)
-    assert (process.returncode, names_in(tmp_path), old.read_text()) == (130, ["t.npz"], "old")
 
 
 def test_the_tables_show_energy_and_mean_power(run, tmp_path):

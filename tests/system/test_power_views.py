@@ -12,7 +12,7 @@ from support import bare_chip
 from sweep_support import InThisProcess, assert_equal_to_single_runs
 from tandem._power.overview import Overview
 from tandem._report.text import quantity
-from tandem._sweep.axes import read_axis
+from tandem._sweep.axes import read_axes
 
 
 @pytest.fixture(scope="module")
@@ -31,7 +31,7 @@ def image(build):
     ],
 )
 def test_ranges_with_electrical_units(values, expected):
-    assert [value.text for value in read_axis(f"x={values}").values] == expected
+    assert [value.text for value in read_axes([f"x={values}"])[0].values] == expected
 
 
 def test_naming_energy_turns_it_on(image):

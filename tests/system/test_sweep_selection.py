@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import tandem
 from sweep_support import InThisProcess
-from tandem._sweep.axes import read_axis
+from tandem._sweep.axes import read_axes
 from tandem._sweep.selection import Selection
 
 GRID = {"ecc.w1": [28, 82, 163], "ecc.w2": [1, 4], "inputs.m1": [0, 20, 60, 500]}
@@ -14,7 +14,7 @@ TIME = "regions.sign.time_s"
 
 
 def values(text):
-    return [value.data for value in read_axis(f"x={text}").values]
+    return [value.data for value in read_axes([f"x={text}"])[0].values]
 
 
 def row(**fields):

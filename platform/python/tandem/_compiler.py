@@ -1,42 +1,40 @@
 """Compiles firmware for a chip."""
 
+import shutil
 import subprocess
 import sys
-import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from tandem import _sdcc
 from tandem._error import Error
-from tandem._files import replacing
+from tandem._files import Output, Outputs, scratch_folder
 from tandem._header import write_headers
 from tandem._toolchains import SOFTWARE, as_argument, is_8051, require_program, toolchain_for
 
 
-def files_beside(chip: dict[str, Any], output: str) -> list[str]:
-    """What a build writes apart from `output`."""
-    return _sdcc.symbol_files(output) if is_8051(chip) else []
-
-
 def compile_firmware(
-    chip: dict[str, Any], sources: Sequence[str], output: str, flags: Sequence[str]
+    chip: dict[str, Any],
+    sources: Sequence[str],
+    flags: Sequence[str],
+    image: Output,
+    outputs: Outputs,
 ) -> None:
-    """`flags` override the defaults. Diagnostics go to standard error."""
+    """`flags` override the defaults. Symbol files join `outputs`. Diagnostics go to stderr."""
     for source in sources:
         if not Path(source).is_file():
             raise Error(f"cannot read {source}: there is no such file; check the path")
     if is_8051(chip):
-        _sdcc.build(chip, sources, output, flags)
+        _sdcc.build(chip, sources, flags, image, outputs)
     else:
-        _build_with_gcc(chip, sources, output, flags)
+        _build_with_gcc(chip, sources, flags, image)
 
 
 def _build_with_gcc(
-    chip: dict[str, Any], sources: Sequence[str], output: str, flags: Sequence[str]
+    chip: dict[str, Any], sources: Sequence[str], flags: Sequence[str], image: Output
 ) -> None:
-    with tempfile.TemporaryDirectory() as folder, replacing(output) as image:
-        scratch = Path(folder)
+    with scratch_folder() as scratch:
         toolchain = toolchain_for(chip, flags, scratch)
         require_program(toolchain.compiler, toolchain.debian_packages)
         write_headers(chip, scratch)
@@ -51,7 +49,9 @@ def _build_with_gcc(
 
         def run(*arguments: str | Path) -> None:
             if subprocess.run([*compiler, *arguments], stdout=sys.stderr, check=False).returncode:
-                raise Error(f"{output} was not built; mend what {toolchain.compiler} reports above")
+                raise Error(
+                    f"{image.path} was not built; mend what {toolchain.compiler} reports above"
+                )
 
         support = sorted(map(str, toolchain.board_support.glob("*.[Sc]")))
         objects: list[str | Path] = []
@@ -64,4 +64,11 @@ def _build_with_gcc(
                 # The C library calls the board support, which link-time optimisation cannot see.
                 whole = ["-fno-lto"] if index < len(support) else []
                 run("-c", name, "-o", objects[-1], *toolchain.user_flags, *whole)
-        run(*objects, "-o", image, *toolchain.user_flags, *toolchain.link_flags, "-lm")
+        linked = scratch / "firmware.elf"
+        run(*objects, "-o", linked, *toolchain.user_flags, *toolchain.link_flags, "-lm")
+        if not linked.exists():
+            raise Error(
+                f"{image.path} was not built; drop the flag that keeps it from being linked"
+            )
+        with image.writing(0o777) as draft:
+            shutil.copyfile(linked, draft)

@@ -1,5 +1,6 @@
 """What goes to the user besides results."""
 
+import io
 import sys
 
 
@@ -15,4 +16,7 @@ class FirmwareFailed(Error):
 
 def say(message: str) -> None:
     """Tells the user something while the work goes on."""
-    print(f"tandem: {message}", file=sys.stderr)
+    try:
+        print(f"tandem: {message}", file=sys.stderr)
+    except OSError:
+        sys.stderr = io.StringIO()  # A full log must cost neither the work nor the exit status.

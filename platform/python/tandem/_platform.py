@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, SupportsIndex
 from tandem import _core, _debugging
 from tandem._call import Call
 from tandem._error import Error
-from tandem._files import refuse_to_overwrite, replacing
+from tandem._files import Outputs
 from tandem._listening import Access, Listener
 from tandem._power.trace import PowerTrace
 from tandem._result import Result
@@ -128,10 +128,9 @@ class Platform:
         if file is None:
             trace = run.in_memory()
         else:
-            path = os.fspath(file)
-            refuse_to_overwrite(path, self._simulation.files_read)
-            with replacing(path) as draft:
-                trace = run.in_file(path, draft)
+            with Outputs() as outputs:
+                outputs.spare(self._simulation.files_read)
+                trace = run.in_file(outputs.add(os.fsdecode(file)))
         if simulation is self._simulation:
             self._whole_run = os.fsencode(written)
         return trace

@@ -14,6 +14,7 @@ from tandem import _core
 from tandem._config_paths import as_in_config, paths_in
 from tandem._digests import sha256_of
 from tandem._error import Error
+from tandem._files import scratch_folder
 from tandem._power import brown_out
 
 PACKAGE = Path(__file__).parent
@@ -91,21 +92,16 @@ class Simulation:
 
     def varied(self, *overrides: Override, regions: Sequence[Option] = ()) -> "Simulation":
         """Another like this one, at reset. It reads all files but the configs again."""
-        from tempfile import TemporaryDirectory
-
         config = self.description["config"]
         named = paths_in(config)
         for file in self.files_read:
             # Opening a pipe again could give other bytes, or wait for ever.
             if as_in_config(file) in named and not Path(file).is_file():
                 raise Error(f"{file} must be read again, so it must be a plain file and stay")
-        try:
-            with TemporaryDirectory() as folder:
-                path = Path(folder, "platform.json")
-                path.write_text(json.dumps(config))
-                other = Simulation(path, overrides, None, regions)
-        except OSError as error:
-            raise Error(f"cannot write a temporary file: {error.strerror}; set TMPDIR") from None
+        with scratch_folder() as folder:
+            path = folder / "platform.json"
+            path.write_text(json.dumps(config))
+            other = Simulation(path, overrides, None, regions)
         if other.firmware_hashes != self.firmware_hashes:
             changed = other.firmware_hashes.items() ^ self.firmware_hashes.items()
             is_plugin = any(key.startswith("plugins.") for key, _ in changed)

@@ -3,9 +3,15 @@
 import argparse
 from typing import Any
 
-from tandem._cli.command import Commands, Outcome, add_command, add_config_options, open_simulation
+from tandem._cli.command import (
+    Commands,
+    Outcome,
+    add_command,
+    add_config_options,
+    open_simulation,
+    output_files,
+)
 from tandem._error import Error
-from tandem._files import refuse_to_overwrite
 
 
 def declare(commands: Commands) -> None:
@@ -19,15 +25,13 @@ def declare(commands: Commands) -> None:
 
 def _build(options: argparse.Namespace) -> Outcome:
     # Imported here, so that the other commands start without subprocess and tempfile.
-    from tandem._compiler import compile_firmware, files_beside
+    from tandem._compiler import compile_firmware
 
     simulation = open_simulation(options, load_firmware=False)
-    for output in (options.output, options.json):
-        refuse_to_overwrite(output, [*simulation.files_read, *options.sources])
+    options.outputs.spare(options.sources)
     chip = _as_seen_by(options.core, simulation.description)
-    for output in files_beside(chip, options.output):
-        refuse_to_overwrite(output, simulation.files_read)
-    compile_firmware(chip, options.sources, options.output, options.compiler_flags)
+    image = output_files(options, ["output"])["output"]
+    compile_firmware(chip, options.sources, options.compiler_flags, image, options.outputs)
     return Outcome({"firmware": options.output}, lambda: print(f"built {options.output}"))
 
 

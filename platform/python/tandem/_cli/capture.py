@@ -6,7 +6,6 @@ import os
 from tandem._cli.campaign import add_campaign_options, escaped, request_from, staffing_from
 from tandem._cli.command import Commands, Outcome, add_command, open_simulation
 from tandem._error import Error
-from tandem._files import refuse_to_overwrite
 
 
 def declare(commands: Commands) -> None:
@@ -39,7 +38,6 @@ def _capture(options: argparse.Namespace) -> Outcome:
     request = request_from(options, reply=options.reply, random_phase=options.random_phase)
     staffing = staffing_from(options)
     simulation = open_simulation(options)
-    refuse_to_overwrite(options.output, simulation.files_read)
     if options.output == "-":
         raise Error("only --json writes to standard output; give -o a name")
     if options.json not in (None, "-"):

@@ -1,14 +1,11 @@
 """What the commands have in common."""
 
 import argparse
-import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
-from pathlib import Path
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 from tandem._error import Error
-from tandem._files import refuse_to_overwrite, replacing
+from tandem._files import Output
 from tandem._simulation import Option, Override, Simulation
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
@@ -21,19 +18,6 @@ class Outcome(NamedTuple):
     warnings: Sequence[str] = ()
     save: bool = True  # Whether `data` may replace the file that --json names.
     saved: Callable[[], None] = lambda: None  # Called once all is written and shown.
-
-
-class OutputFile(NamedTuple):
-    path: str
-    draft: Path
-
-    def write(self, pieces: Iterable[str]) -> None:
-        try:
-            with self.draft.open("w", encoding="utf-8") as file:
-                file.writelines(pieces)
-        except OSError as error:
-            # Or else the last file to be opened would get the blame.
-            raise Error(f"cannot write {self.path}: {error.strerror}; check the disk") from None
 
 
 def add_command(
@@ -89,34 +73,20 @@ def open_simulation(
         load_firmware=load_firmware,
         timeline=timeline,
     )
-    refuse_to_overwrite(options.json, simulation.files_read)
+    options.outputs.spare(simulation.files_read)
     return simulation
 
 
-@contextmanager
-def output_files(
-    options: argparse.Namespace, names: Sequence[str], inputs: Iterable[str | None]
-) -> Iterator[dict[str, OutputFile]]:
-    """Gives a file for each of these options that was given. They appear if all goes well.
-
-    An output that would replace an input, --json or another output is refused on entry.
-    """
-    paths = {name: path for name in names if (path := getattr(options, name)) is not None}
-    # As `replacing` finds its target.
-    taken = {} if options.json in (None, "-") else {os.path.realpath(options.json): "json"}
-    inputs = list(inputs)
-    for name, path in paths.items():
+def output_files(options: argparse.Namespace, names: Sequence[str]) -> dict[str, Output]:
+    """A file for each of these options that was given. They appear if the command ends well."""
+    files = {}
+    for name in names:
+        path = getattr(options, name)
         if path == "-":
             raise Error(f"only --json writes to standard output; give --{name} a file")
-        refuse_to_overwrite(path, inputs)
-        other = taken.setdefault(os.path.realpath(path), name)
-        if other != name:
-            raise Error(f"--{other} and --{name} both name {path}; give each its own file")
-    with ExitStack() as files:
-        yield {
-            name: OutputFile(path, files.enter_context(replacing(path)))
-            for name, path in paths.items()
-        }
+        if path is not None:
+            files[name] = options.outputs.add(path, f"--{name}")
+    return files
 
 
 def _override(text: str) -> Override:

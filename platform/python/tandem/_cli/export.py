@@ -4,10 +4,9 @@ import argparse
 import os
 import warnings
 
-from tandem._cli.command import Commands, Outcome, add_command
+from tandem._cli.command import Commands, Outcome, add_command, output_files
 from tandem._error import Error
-from tandem._files import refuse_to_overwrite
-from tandem._traces.export import check_export_path, export_traces
+from tandem._traces.export import check_suffix, write_traces
 from tandem._traces.store import open_traces
 
 
@@ -20,18 +19,17 @@ def declare(commands: Commands) -> None:
 
 
 def _export(options: argparse.Namespace) -> Outcome:
-    check_export_path(options.output)
+    check_suffix(options.output)
+    options.outputs.spare([options.set])
+    file = output_files(options, ["output"])["output"]
     for output in (options.output, None if options.json == "-" else options.json):
-        refuse_to_overwrite(output, [options.set])
         if output and os.path.realpath(output).startswith(os.path.realpath(options.set) + os.sep):
             raise Error(f"{output} lies within the set {options.set}; write it elsewhere")
-    if options.json and os.path.realpath(options.json) == os.path.realpath(options.output):
-        raise Error(f"--json and --output both name {options.output}; give each its own file")
 
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", UserWarning)
         traces = open_traces(options.set)
-    export_traces(traces, options.output)
+    write_traces(traces, file)
 
     count, samples = traces.traces.shape
     return Outcome(

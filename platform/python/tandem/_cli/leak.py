@@ -35,12 +35,12 @@ def _leak(options: argparse.Namespace) -> Outcome:
     request = request_from(options, random_phase=True)
     staffing = staffing_from(options)
     simulation = open_simulation(options)
-    with output_files(options, ["report"], simulation.files_read) as files:
-        fields, curves = assess(simulation, request, options.order, staffing)
-        if "report" in files:
-            from tandem._report import leak_page
+    files = output_files(options, ["report"])
+    fields, curves = assess(simulation, request, options.order, staffing)
+    if "report" in files:
+        from tandem._report import leak_page
 
-            files["report"].write([leak_page(Path(options.config).name, fields, curves)])
+        files["report"].write([leak_page(Path(options.config).name, fields, curves)])
     return Outcome(
         fields,
         lambda: _show(fields),

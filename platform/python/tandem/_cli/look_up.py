@@ -8,7 +8,6 @@ from tandem import _core, _reference
 from tandem._cli.command import Commands, Outcome, add_command, add_config_options, open_simulation
 from tandem._cli.tables import print_table, size
 from tandem._error import Error
-from tandem._files import refuse_to_overwrite
 from tandem._simulation import BUNDLED_CONFIGS
 
 
@@ -35,7 +34,7 @@ def declare(commands: Commands) -> None:
 
 
 def _list(options: argparse.Namespace) -> Outcome:
-    refuse_to_overwrite(options.json, map(os.fsdecode, options.plugin))
+    options.outputs.spare(map(os.fsdecode, options.plugin))
     types = _core.component_types(options.plugin)
     listing = {
         "configs": [
@@ -58,7 +57,7 @@ def _opening_comment(config: str) -> str:
 
 
 def _describe(options: argparse.Namespace) -> Outcome:
-    refuse_to_overwrite(options.json, map(os.fsdecode, options.plugin))
+    options.outputs.spare(map(os.fsdecode, options.plugin))
     if options.type == "probe":
         declared = _reference.probe()
     else:

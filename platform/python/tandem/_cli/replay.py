@@ -3,8 +3,8 @@
 import argparse
 from typing import Any
 
-from tandem._cli.command import OutputFile
 from tandem._error import Error
+from tandem._files import Output
 from tandem._simulation import Simulation, energy_on
 
 OUTPUTS = ["trace", "bus-log", "vcd"]
@@ -55,7 +55,7 @@ def write(
     options: argparse.Namespace,
     simulation: Simulation,
     result: dict[str, Any],
-    files: dict[str, OutputFile],
+    files: dict[str, Output],
 ) -> list[str]:
     """Returns warnings."""
     if not _is_wanted(options):

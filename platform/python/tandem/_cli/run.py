@@ -13,7 +13,6 @@ from tandem._cli.baseline import percentage, read_baseline
 from tandem._cli.command import (
     Commands,
     Outcome,
-    OutputFile,
     add_command,
     add_config_options,
     open_simulation,
@@ -23,6 +22,7 @@ from tandem._cli.energy import energy_and_power, print_energy
 from tandem._cli.profile import callgrind, print_profile
 from tandem._cli.tables import duration, print_table
 from tandem._error import Error
+from tandem._files import Output
 from tandem._simulation import Option, Override, Simulation, energy_on
 from tandem._verdict import as_text, failures_in, positions, warnings_in
 
@@ -81,39 +81,39 @@ def _run(options: argparse.Namespace) -> Outcome:
         raise Error("--tolerance has nothing to compare with; add --baseline OLD.json")
     baseline = None if options.baseline is None else read_baseline(options.baseline)
     simulation = _open(options)
-    inputs = [*simulation.files_read, options.baseline]
     replay.check(options, simulation)
-    outputs = ["callgrind", "power", "timeline", "report", *replay.OUTPUTS]
-    with output_files(options, outputs, inputs) as files:
-        warnings: list[str] = []
-        if options.gdb is not None:
-            from tandem._gdb import offer
+    files = output_files(options, ["callgrind", "power", "timeline", "report", *replay.OUTPUTS])
+    for file in files.values():
+        file.refuse_to_replace([options.baseline])  # Only --json may.
+    warnings: list[str] = []
+    if options.gdb is not None:
+        from tandem._gdb import offer
 
-            offer(simulation, options.gdb)
-        if "power" in files:
-            result = _trace(simulation, options.region, files["power"], warnings)
-        else:
-            result = simulation.run()
-        failures = failures_in(result)
-        warnings += warnings_in(result)
-        warnings += replay.write(options, simulation, result, files)
-        if baseline is not None:
-            failures += baseline.regressions(result, options.tolerance or Fraction(0))
-        timeline = simulation.timeline() if _needs_timeline(options) else {}
-        if "callgrind" in files:
-            files["callgrind"].write([callgrind(result)])
-        if "report" in files:
-            from tandem._report import run_page  # Matplotlib takes longer than most runs.
+        offer(simulation, options.gdb)
+    if "power" in files:
+        result = _trace(simulation, options.region, files["power"], warnings)
+    else:
+        result = simulation.run()
+    failures = failures_in(result)
+    warnings += warnings_in(result)
+    warnings += replay.write(options, simulation, result, files)
+    if baseline is not None:
+        failures += baseline.regressions(result, options.tolerance or Fraction(0))
+    timeline = simulation.timeline() if _needs_timeline(options) else {}
+    if "callgrind" in files:
+        files["callgrind"].write([callgrind(result)])
+    if "report" in files:
+        from tandem._report import run_page  # Matplotlib takes longer than most runs.
 
-            page = run_page(simulation, result, timeline, failures, warnings)
-            files["report"].write([page])
-        if "timeline" in files:
-            files["timeline"].write(chrome_trace(timeline))
-            if timeline["truncated"]:
-                warnings.append(
-                    f"warning: the timeline is full, so {options.timeline} lacks the run's end; "
-                    "give the firmware less to do, or measure fewer regions"
-                )
+        page = run_page(simulation, result, timeline, failures, warnings)
+        files["report"].write([page])
+    if "timeline" in files:
+        files["timeline"].write(chrome_trace(timeline))
+        if timeline["truncated"]:
+            warnings.append(
+                f"warning: the timeline is full, so {options.timeline} lacks the run's end; "
+                "give the firmware less to do, or measure fewer regions"
+            )
     spare_baseline = bool(failures) and _would_replace_baseline(options)
     if spare_baseline:
         failures.append(f"{options.json} is the baseline, so it is left as it was")
@@ -127,12 +127,12 @@ def _run(options: argparse.Namespace) -> Outcome:
 
 
 def _trace(
-    simulation: Simulation, regions: list[str], file: OutputFile, warnings: list[str]
+    simulation: Simulation, regions: list[str], file: Output, warnings: list[str]
 ) -> dict[str, Any]:
     from tandem._power.recording import Run  # NumPy takes longer than most runs.
 
     run = Run(simulation, regions=[Option(region, "--region") for region in regions])
-    trace = run.in_file(file.path, file.draft)
+    trace = run.in_file(file)
     if len(trace) == 0:
         warnings.append(
             f"warning: {file.path} has no samples; check the region and probe.sample_rate"
@@ -164,7 +164,7 @@ def _open(options: argparse.Namespace) -> Simulation:
 def _would_replace_baseline(options: argparse.Namespace) -> bool:
     if options.baseline is None or options.json in (None, "-"):
         return False
-    # As `replacing` finds its target.
+    # As an Output finds its target.
     return Path(options.json).resolve() == Path(options.baseline).resolve()
 
 

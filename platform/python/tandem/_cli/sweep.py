@@ -13,7 +13,6 @@ from tandem._cli.command import (
     output_files,
 )
 from tandem._error import say
-from tandem._files import refuse_to_overwrite
 from tandem._simulation import Option, energy_on
 
 if TYPE_CHECKING:
@@ -49,6 +48,7 @@ def _sweep(options: argparse.Namespace) -> Outcome:
     from tandem._sweep import workers
     from tandem._sweep.export import csv_lines
 
+    files = output_files(options, ["csv", "report"])
     sweep = _prepare(options)
     selection = sweep.selection
     if options.cluster is None:
@@ -56,21 +56,18 @@ def _sweep(options: argparse.Namespace) -> Outcome:
     else:
         where_to_run = workers.cluster(options.cluster, say)
 
-    refuse_to_overwrite(options.json, sweep.files_read)
-    with output_files(options, ["csv", "report"], sweep.files_read) as files:
-        rows = sweep.run(where_to_run)
-        outputs = [path for path in (options.json, options.csv, options.report) if path]
-        for path in outputs:
-            refuse_to_overwrite(path, sweep.files_read)  # Later rows may have named more.
-        chosen = selection.choose(rows)
-        if "csv" in files:
-            files["csv"].write(csv_lines(rows, chosen))
-        if "report" in files:
-            from tandem._report import sweep_page
+    options.outputs.spare(sweep.files_read)
+    rows = sweep.run(where_to_run)
+    options.outputs.spare(sweep.files_read)  # Later rows may have named more.
+    chosen = selection.choose(rows)
+    if "csv" in files:
+        files["csv"].write(csv_lines(rows, chosen))
+    if "report" in files:
+        from tandem._report import sweep_page
 
-            vary = list(rows[0]["set"])
-            page = sweep_page(sweep.chip, rows, chosen, vary, options.where, selection.minimize)
-            files["report"].write([page])
+        vary = list(rows[0]["set"])
+        page = sweep_page(sweep.chip, rows, chosen, vary, options.where, selection.minimize)
+        files["report"].write([page])
 
     all_on_file = options.json is not None or options.csv is not None
     return Outcome(
@@ -83,13 +80,13 @@ def _sweep(options: argparse.Namespace) -> Outcome:
 
 
 def _prepare(options: argparse.Namespace) -> "Sweep":
-    from tandem._sweep.axes import read_axis
+    from tandem._sweep.axes import read_axes
     from tandem._sweep.engine import Sweep
     from tandem._sweep.grid import Grid
     from tandem._sweep.selection import Selection
 
     check_worker_options(options)
-    axes = [read_axis(text) for text in options.vary]
+    axes = read_axes(options.vary)
     selection = Selection(options.where, options.minimize, "--")
     energy = options.energy or selection.needs_energy([axis.path for axis in axes])
     grid = Grid(

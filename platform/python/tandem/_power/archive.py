@@ -7,13 +7,12 @@ import zipfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
-from pathlib import Path
 from typing import IO, Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tandem._error import Error
+from tandem._files import CannotWrite, Output
 from tandem._power.arrays import SAMPLE_BYTES, times, type_of, view_of
 
 _SPAN = struct.Struct("QQ")
@@ -23,11 +22,8 @@ _PIECE_BYTES = 1 << 18
 class Archive:
     """A zip holds one array after another, so each waits in a nameless file until `finish`."""
 
-    def __init__(self, path: str, draft: Path, names: Sequence[str], rate: float) -> None:
-        """`path` is what messages call `draft`."""
-        self._path, self._draft, self._rate = path, draft, rate
-        if not draft.is_file():
-            raise Error(f"cannot write a trace to {path}: it is a device or a pipe; name a file")
+    def __init__(self, output: Output, names: Sequence[str], rate: float) -> None:
+        self._output, self._rate = output, rate
         self._count = 0
         self._offsets: dict[str, int] = {}
         self._files = ExitStack()
@@ -43,17 +39,16 @@ class Archive:
             self._files.close()
 
     def _spool(self) -> IO[bytes]:
-        # Not in /tmp, which may be memory.
-        return self._files.enter_context(tempfile.TemporaryFile(dir=self._draft.parent))
+        return self._files.enter_context(tempfile.TemporaryFile(dir=self._output.draft.parent))
 
     @contextmanager
     def _writing(self) -> Iterator[None]:
         try:
             yield
         except OSError as error:
-            raise Error(
-                f"cannot write {self._path} after {self._count:,} samples: {error.strerror}; "
-                "make room, trace only a region, or lower probe.sample_rate"
+            raise CannotWrite(
+                f"cannot write {self._output.path} after {self._count:,} samples: "
+                f"{error.strerror}; make room, trace only a region, or lower probe.sample_rate"
             ) from None
 
     def add(self, first: int, samples: Mapping[str, Any]) -> None:
@@ -67,8 +62,9 @@ class Archive:
     def finish(self) -> None:
         # Truncating would make ext4 flush it.
         with (
+            self._output.writing() as draft,
             self._writing(),
-            self._draft.open("r+b") as file,
+            draft.open("r+b") as file,
             zipfile.ZipFile(file, "w") as archive,
         ):
 
@@ -87,7 +83,7 @@ class Archive:
     def mapped(self) -> dict[str, NDArray[Any]]:
         """The finished file's arrays, which are read as they are used."""
         return {
-            name: np.memmap(self._draft, type_of(name), "r", offset, (self._count,))
+            name: np.memmap(self._output.draft, type_of(name), "r", offset, (self._count,))
             for name, offset in self._offsets.items()
         }
 

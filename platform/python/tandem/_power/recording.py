@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from tandem._files import Output
 from tandem._power.archive import Archive
 from tandem._power.arrays import SAMPLE_BYTES, all_times, as_trace, names_of, type_of, view_of
 from tandem._power.trace import PowerTrace
@@ -33,10 +33,9 @@ class Run(NamedTuple):
         arrays = {name: np.frombuffer(content, type_of(name)) for name, content in contents.items()}
         return as_trace(arrays, partial(all_times, spans, rate), rate, result)
 
-    def in_file(self, path: str, draft: Path) -> PowerTrace:
-        """Writes to `draft`, which messages call `path`."""
+    def in_file(self, file: Output) -> PowerTrace:
         names, rate = names_of(self.simulation, detail=self.detail), self.simulation.sample_rate
-        with Archive(path, draft, names, rate) as archive:
+        with Archive(file, names, rate) as archive:
             result = self._perform(archive.add)
             archive.finish()
             arrays = archive.mapped()

@@ -8,7 +8,7 @@ from tempfile import TemporaryFile
 from typing import IO, Any
 
 from tandem import _core
-from tandem._error import Error
+from tandem._files import CannotWrite
 from tandem._simulation import Override, Simulation
 
 PICOSECONDS = 10**12
@@ -171,7 +171,9 @@ class Replay:
                     logs[key] = Log(LAYOUTS[key[0]], file, last)
                 logs[key].add(packed)
         except OSError as error:
-            raise Error(f"cannot write a temporary file: {error.strerror}; set TMPDIR") from None
+            raise CannotWrite(
+                f"cannot write a temporary file: {error.strerror}; set TMPDIR"
+            ) from None
 
     def complete_until(self, logs: Logs, path: str) -> int:
         """The time up to which no log has dropped anything."""

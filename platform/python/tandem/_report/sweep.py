@@ -2,13 +2,12 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from markupsafe import Markup
 
 from tandem._error import Error
+from tandem._files import scratch_folder
 from tandem._report.chip import chip_sections, settings_section
 from tandem._report.curves import curves
 from tandem._report.front import front, front_figure
@@ -189,8 +188,8 @@ def _run_again(
     result: dict[str, Any],
 ) -> tuple[Simulation, dict[str, Any], dict[str, Any]] | None:
     """The simulation, result and timeline, unless the files have gone or changed since."""
-    with TemporaryDirectory() as folder:
-        config = Path(folder, "design.json")
+    with scratch_folder() as folder:
+        config = folder / "design.json"
         config.write_text(json.dumps(result["config"]))
         for profile in ("true", "false"):  # Firmware without symbols has no profile.
             try:

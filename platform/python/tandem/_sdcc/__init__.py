@@ -1,5 +1,5 @@
 """Builds firmware for the 8051, with SDCC."""
 
-from tandem._sdcc.builder import build, symbol_files
+from tandem._sdcc.builder import build
 
-__all__ = ["build", "symbol_files"]
+__all__ = ["build"]

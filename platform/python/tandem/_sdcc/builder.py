@@ -4,14 +4,12 @@ import re
 import shutil
 import subprocess
 import sys
-import tempfile
 from collections.abc import Sequence
-from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
 from tandem._error import Error
-from tandem._files import refuse_to_overwrite, replacing
+from tandem._files import Output, Outputs, scratch_folder
 from tandem._header import write_headers
 from tandem._sdcc import implicit_return
 from tandem._sdcc.layout import layout
@@ -27,28 +25,33 @@ _ASSEMBLY_SUFFIXES = (".s", ".asm", ".a51")
 _ALWAYS_NEEDED = {"_putchar", "_getchar", "___sdcc_heap"}
 
 
-def symbol_files(output: str) -> list[str]:
+def _symbol_files(image: Output) -> list[str]:
     """Where the .map and the .cdb go. A device or a pipe has nothing beside it."""
-    path = Path(output)
-    if path.exists() and not path.is_file():
+    if image.is_stream:
         return []
-    stem = output if path.suffix.lower() in _SYMBOL_SUFFIXES else output.removesuffix(path.suffix)
+    suffix = Path(image.path).suffix
+    stem = image.path if suffix.lower() in _SYMBOL_SUFFIXES else image.path.removesuffix(suffix)
     return [stem + suffix for suffix in _SYMBOL_SUFFIXES]
 
 
-def build(chip: dict[str, Any], sources: Sequence[str], output: str, flags: Sequence[str]) -> None:
+def build(
+    chip: dict[str, Any],
+    sources: Sequence[str],
+    flags: Sequence[str],
+    image: Output,
+    outputs: Outputs,
+) -> None:
     require_program("sdcc", "sdcc")
     options = options_for(chip, flags)
-    names = [output, *symbol_files(output)]
-    for name in names:
-        refuse_to_overwrite(name, sources)
-    with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
-        drafts = [stack.enter_context(replacing(name)) for name in names]
-        scratch = Path(folder)
+    beside = [
+        outputs.add(name, f"the image's {Path(name).suffix}") for name in _symbol_files(image)
+    ]
+    with scratch_folder() as scratch:
         write_headers(chip, scratch)
-        builder = _Builder(scratch, options, output)
+        builder = _Builder(scratch, options, image.path)
         contents = builder.link([builder.translate(source) for source in sources])
-        for draft, content in zip(drafts, contents, strict=False):
+    for file, content in zip([image, *beside], contents, strict=False):
+        with file.writing() as draft:
             draft.write_bytes(content)
 
 

@@ -35,15 +35,36 @@ def make_axis(path: str, texts: Iterable[str], source: str) -> Axis:
     return Axis(path, values, source)
 
 
-def read_axis(option: str) -> Axis:
-    """Reads PATH=A,B,C, where each value may be a range."""
+def read_axes(options: Iterable[str]) -> list[Axis]:
+    """Reads each PATH=A,B,C, where a value may be a range. Rows are counted before all else."""
+    read = [_read(option) for option in options]
+    check_rows(math.prod(sum(run.length for run in runs) for _, runs, _ in read))
+    return [
+        make_axis(path, (text for run in runs for text in run.texts), source)
+        for path, runs, source in read
+    ]
+
+
+def check_rows(count: int) -> None:
+    if count > MOST_ROWS:
+        raise Error(
+            f"these values make {count:,} rows, and a sweep has at most {MOST_ROWS:,}; "
+            "take larger steps, or split it"
+        )
+
+
+class _Run(NamedTuple):
+    length: int
+    texts: Iterable[str]
+
+
+def _read(option: str) -> tuple[str, list[_Run], str]:
     path, equals, values = option.partition("=")
     source = f"--vary {path.strip()}"
     items = [item.strip() for item in _split(values)]
     if not equals or not all(items):
         raise Error(f"{source}: a value is missing; write PATH=A,B,C or PATH=FROM:TO:STEP")
-    texts = (text for item in items for text in _expand(item, source))
-    return make_axis(path.strip(), texts, source)
+    return path.strip(), [_expand(item, source) for item in items], source
 
 
 def _value(text: str) -> Value:
@@ -76,11 +97,11 @@ def _split(text: str) -> Iterator[str]:
     yield text[start:]
 
 
-def _expand(item: str, source: str) -> Iterable[str]:
+def _expand(item: str, source: str) -> _Run:
     parts = item.split(":")
     read = [read_quantity(part) for part in parts]
     if len(parts) == 1 or not any(read[:2]) or item[0] in '"[{':
-        return [item]
+        return _Run(1, [item])
     bounds = [each for each in read if each is not None]
     if len(parts) > 3 or len(bounds) < len(parts):
         raise Error(f'{source}: {item} is no range; write FROM:TO:STEP, or put text in "quotes"')
@@ -98,9 +119,10 @@ def _expand(item: str, source: str) -> Iterable[str]:
     if parts[0].lower().startswith("0x") and step.denominator == 1 and last >= 0:
         # The width matters to an array of char.
         digits = len(parts[0].strip().replace("_", "")) - 2
-        return (f"0x{int(amount):0{digits}x}" for amount in amounts)
+        return _Run(count, (f"0x{int(amount):0{digits}x}" for amount in amounts))
     finest = min(bounds, key=lambda each: each.scale)
-    return (f"{_decimal(amount / finest.scale)} {finest.unit}".rstrip() for amount in amounts)
+    texts = (f"{_decimal(amount / finest.scale)} {finest.unit}".rstrip() for amount in amounts)
+    return _Run(count, texts)
 
 
 def _decimal(amount: Fraction) -> str:

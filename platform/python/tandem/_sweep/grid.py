@@ -10,7 +10,7 @@ from typing import Any
 from tandem._error import Error
 from tandem._models.blame import model_errors
 from tandem._simulation import Option, Override, Simulation, resolve
-from tandem._sweep.axes import MOST_ROWS, Axis, Value
+from tandem._sweep.axes import Axis, Value, check_rows
 
 SAMPLES = 32
 
@@ -43,11 +43,7 @@ class Grid:
     def _refuse_conflicts(self) -> None:
         if not self.axes:
             raise Error("nothing is varied; give a path and its values")
-        if self.size > MOST_ROWS:
-            raise Error(
-                f"these values make {self.size:,} rows, and a sweep has at most {MOST_ROWS:,}; "
-                "take larger steps, or split it"
-            )
+        check_rows(self.size)
         paths = [path.removeprefix("components.") for path in self.paths]
         for index, (path, axis) in enumerate(zip(paths, self.axes, strict=True)):
             if path in paths[:index]:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tandem._error import Error
-from tandem._files import replacing
+from tandem._files import Output, Outputs
 from tandem._traces import layout
 from tandem._traces.traces import Traces
 
@@ -32,26 +32,28 @@ def export_traces(traces: Traces, path: str | os.PathLike[str]) -> None:
     if not isinstance(traces, Traces):
         raise Error(f"a {type(traces).__name__} is no set of traces; give what open_traces gives")
     name = layout.path_text(path)
-    check_export_path(name)
+    check_suffix(name)
+    with Outputs() as outputs:
+        write_traces(traces, outputs.add(name))
+
+
+def write_traces(traces: Traces, file: Output) -> None:
     if not len(traces):
-        raise Error(f"there are no traces to write to {name}; capture some")
-    with replacing(name) as draft:
-        if Path(name).suffix.lower() == ".npz":
+        raise Error(f"there are no traces to write to {file.path}; capture some")
+    with file.writing() as draft:
+        if Path(file.path).suffix.lower() == ".npz":
             from tandem._traces import npz
 
             npz.write(draft, traces, _blocks(traces))
         else:
             from tandem._traces import trs
 
-            trs.write(name, draft, traces, _blocks(traces))
+            trs.write(file.path, draft, traces, _blocks(traces))
 
 
-def check_export_path(path: str | os.PathLike[str]) -> None:
-    name = layout.path_text(path)
-    if Path(name).suffix.lower() not in SUFFIXES:
-        raise Error(f"cannot tell the format of {name}; end its name in {' or '.join(SUFFIXES)}")
-    if os.path.exists(name) and not Path(name).is_file():  # noqa: PTH110 (Path's may raise)
-        raise Error(f"cannot write {name}: it is a folder, a device or a pipe; name a file")
+def check_suffix(path: str) -> None:
+    if Path(path).suffix.lower() not in SUFFIXES:
+        raise Error(f"cannot tell the format of {path}; end its name in {' or '.join(SUFFIXES)}")
 
 
 def _blocks(traces: Traces) -> Iterator["NDArray[np.int16]"]:

@@ -4,10 +4,11 @@ import shutil
 from pathlib import Path
 from typing import NamedTuple
 
+from tandem._files import Outputs
 from tandem._sweep.progress import progress_bar
 from tandem._traces import layout
 from tandem._traces.batches import Batches
-from tandem._traces.export import SUFFIXES, check_export_path, export_traces
+from tandem._traces.export import SUFFIXES, write_traces
 from tandem._traces.store import Store, open_traces
 
 
@@ -22,12 +23,14 @@ def save(batches: Batches, path: str, *, overwrite: bool) -> Saved:
     if target.suffix.lower() not in SUFFIXES:
         return _fill(batches, path, overwrite)
     # By way of a set, since the longest trace must be known first. That lets it resume, too.
-    check_export_path(path)
     folder = str(target.with_name(f"{target.name}.unfinished"))
-    saved = _fill(batches, folder, overwrite)
-    if saved.traces > batches.campaign.count:
-        saved = _fill(batches, folder, overwrite=True)
-    export_traces(open_traces(folder), path)
+    with Outputs() as outputs:
+        outputs.spare(batches.campaign.simulation.files_read)
+        file = outputs.add(path)
+        saved = _fill(batches, folder, overwrite)
+        if saved.traces > batches.campaign.count:
+            saved = _fill(batches, folder, overwrite=True)
+        write_traces(open_traces(folder), file)
     shutil.rmtree(folder)
     return saved
 

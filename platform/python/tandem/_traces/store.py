@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from tandem._error import Error
+from tandem._files import CannotWrite
 from tandem._traces import layout
 from tandem._traces.traces import Traces
 
@@ -69,11 +70,13 @@ class Store:
             self._undo = undo.pop_all()
         return self
 
-    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
+    def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
         # What ended the capture says more than a commit that fails after it.
-        with self._undo, suppress(*([Error] if kind else [])), self._writing():
+        with self._undo, suppress(*([Error] if error else [])), self._writing():
             if self._writer is not None and self._writer.written > self.finished:
                 self._writer.commit(self._planned)
+        if isinstance(error, KeyboardInterrupt) and self.finished:
+            error.add_note(f"{self._path} keeps {self.finished:,} traces; run this again to go on")
 
     def add(self, batch: Traces, planned: int) -> None:
         """Writes a batch that leaves no gap. `planned` is the total wanted.
@@ -175,7 +178,7 @@ class Store:
             fix = "check the path and the disk"
             if self.finished:
                 fix = f"at least {self.finished:,} traces are kept, so make room and run this again"
-            raise Error(f"cannot write {self._path}: {error.strerror}; {fix}") from None
+            raise CannotWrite(f"cannot write {self._path}: {error.strerror}; {fix}") from None
 
 
 def open_traces(path: str | os.PathLike[str]) -> Traces:
