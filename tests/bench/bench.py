@@ -17,6 +17,7 @@ import leakage
 import mcs51
 import power
 import profiling
+import scaling
 import simulators
 import start_up
 import sweeps
@@ -106,6 +107,7 @@ PARTS = {
     "leakage": partial(checks_of, leakage),
     "power": partial(checks_of, power),
     "profile": partial(checks_of, profiling),
+    "scaling": partial(checks_of, scaling),
     "start-up": partial(checks_of, start_up),
     "sweeps": partial(checks_of, sweeps),
     "two-cores": partial(checks_of, two_cores),
