@@ -293,6 +293,16 @@ def test_an_interrupted_capture_says_what_it_keeps(make, cli, monkeypatch):
     assert f"set.zarr keeps {count:,} traces; run this again" in ended.err
 
 
+def test_an_interrupt_in_disguise_is_one_still(cli, monkeypatch):
+    def as_numpy_does(*_):
+        with contextlib.suppress(KeyboardInterrupt):
+            signal.raise_signal(signal.SIGINT)
+        raise ImportError
+
+    monkeypatch.setattr("tandem._simulation.Simulation.run", as_numpy_does)
+    assert cli("run", "aes") == (130, "", "tandem: interrupted\n")
+
+
 def test_the_command_leaves_signals_as_it_found_them():
     assert main(["list", "--json", os.devnull]) == 0
     assert signal.getsignal(signal.SIGTERM) == signal.SIG_DFL

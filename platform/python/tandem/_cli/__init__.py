@@ -41,9 +41,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         problem = "the host is out of memory; use smaller memories, or free some"
         return _complain(problem, error, REFUSED)
     except Signalled as error:
-        return _complain(
-            f"stopped by {signal.Signals(error.number).name}", error, 128 + error.number
-        )
+        return _complain(str(error), error, 128 + error.number)
     except KeyboardInterrupt as error:
         return _complain("interrupted", error, 128 + signal.SIGINT)
 

@@ -15,21 +15,30 @@ class Signalled(KeyboardInterrupt):
     """Ends the work as Ctrl-C does."""
 
     def __init__(self, number: int) -> None:
-        super().__init__()
+        name = signal.Signals(number).name
+        super().__init__("interrupted" if number == signal.SIGINT else f"stopped by {name}")
         self.number = number
 
 
 @contextmanager
 def signals_as_interrupts() -> Iterator[None]:
+    received: list[Signalled] = []
+
     def interrupt(number: int, _: object) -> None:
-        raise Signalled(number)
+        received.append(Signalled(number))
+        raise received[-1]
 
     with ExitStack() as undo:
         is_main = threading.current_thread() is threading.main_thread()
-        for number in (signal.SIGTERM, signal.SIGHUP) if is_main else ():
-            if signal.getsignal(number) == signal.SIG_DFL:  # Not under nohup.
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP) if is_main else ():
+            if signal.getsignal(number) != signal.SIG_IGN:  # As under nohup.
                 undo.callback(signal.signal, number, signal.signal(number, interrupt))
-        yield
+        try:
+            yield
+        except Exception:
+            if received:  # Importing NumPy turns an interrupt into an ImportError.
+                raise received[0] from None
+            raise
 
 
 def prepare_streams() -> None:
