@@ -9,7 +9,6 @@ from tandem._cli import schema
 from tandem._cli.command import Commands, Outcome, add_command, add_config_options, open_simulation
 from tandem._cli.tables import print_table, size
 from tandem._error import Error
-from tandem._files import refuse_to_overwrite
 from tandem._simulation import BUNDLED_CONFIGS
 
 
@@ -37,7 +36,7 @@ def declare(commands: Commands) -> None:
 
 
 def _list(options: argparse.Namespace) -> Outcome:
-    refuse_to_overwrite(options.json, map(os.fsdecode, options.plugin))
+    options.outputs.spare(map(os.fsdecode, options.plugin))
     types = _core.component_types(options.plugin)
     listing = {
         "configs": [
@@ -60,7 +59,7 @@ def _opening_comment(config: str) -> str:
 
 
 def _describe(options: argparse.Namespace) -> Outcome:
-    refuse_to_overwrite(options.json, map(os.fsdecode, options.plugin))
+    options.outputs.spare(map(os.fsdecode, options.plugin))
     if options.type == "probe":
         declared = _reference.probe()
     else:
