@@ -1,0 +1,1 @@
+"""Fuzzers for each parser, and for the cores. `./dev fuzz` runs them under the sanitizers."""
