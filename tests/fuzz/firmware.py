@@ -19,7 +19,7 @@ from tandem import _core
 DATA = 0x8000
 DEVICES = {
     "okada": {"type": "ecc.okada", "base": 0xC000, "irq": 3, "w1": 32},
-    "paar": {"type": "ecc.orlando-paar", "base": 0xD000, "irq": 4},
+    "paar": {"type": "ecc.orlando-paar", "base": 0xD000, "irq": 4, "polynomial": "x^17+x^3+1"},
     "dsp": {"type": "dsp.mac2424", "base": 0xE000, "irq": 5, "owner": "cpu", "data_words": 100},
     "console": {"type": "peripheral.console", "base": 0xF000},
     "timer": {"type": "peripheral.timer", "base": 0xF100, "irq": 0},
@@ -31,6 +31,8 @@ DEVICES = {
     "gpio": {"type": "peripheral.gpio", "base": 0xF700, "toggle_offset": 4},
     "stub": {"type": "peripheral.stub", "base": 0xF800},
 }
+# Values with which a device gets to work.
+USUAL = {"DEGREE": 17, "POLYNOMIAL": 9, "LENGTH": 8, "SOURCE": 0x40, "DESTINATION": DATA + 0xFFC}
 OPTIONS = {
     "energy": {"energy": True},
     "detached": {"supply.type": "supply.detached"},
@@ -87,15 +89,15 @@ class Firmware(Target):
                 return [f"code {writer.code.hex()}"]
             case "set":
                 return [f"set {draw.randrange(32):x} {_value(draw):x}"]
-        return list(self.accesses(draw.choice([*DEVICES, "dsp", "dma"]), draw))
+        return list(self.accesses(draw.choice([*DEVICES, "okada", "paar", "dsp", "dma"]), draw))
 
     def accesses(self, name, draw):
         """The last declared first, since a command's register comes before its operands'."""
         anywhere = {"name": "", "offset": 0, "words": 4, "fields": []}
         registers = self.registers[name] or [anywhere]
         for register in registers[:: -1 if name != "dma" else 1]:
-            for _ in range(draw.choice([0, 1, 1, 4 if name == "dsp" else 1])):
-                word = draw.randrange(register["words"])
+            for _ in range(draw.choice([0, 1, 1, 1, 1, 1, 4 if name == "dsp" else 2])):
+                word = draw.choice([0, draw.randrange(register["words"])])
                 size = draw.choice([4] * 10 + [1, 2])
                 address = DEVICES[name]["base"] + register["offset"] + 4 * word
                 address += draw.randrange(4) * (size < 4)
@@ -104,7 +106,7 @@ class Firmware(Target):
                         f"load {size} {address:x}",
                         f"store {size} {address:x} {_for(register, draw):x}",
                     ],
-                    [1, 4],
+                    [1, 8],
                 )[0]
 
     def use(self, data):
@@ -141,6 +143,8 @@ def _for(register, draw):
     """Mostly a value that the register takes."""
     if draw.random() < 0.1:
         return _value(draw)
+    if register["name"] in USUAL and draw.random() < 0.7:
+        return USUAL[register["name"]]
     if register["name"] in ("INSTRUCTION", "PROGRAM_DATA"):
         op, s = draw.choice([*Op]), draw.choice([Number(draw.randint(-2, 5)), draw.randrange(64)])
         fields = {"acc": draw.getrandbits(1), "s": s, "t": draw.randrange(draw.choice([4, 64]))}
@@ -178,9 +182,11 @@ def _chip(core, has_two_cores):
         "cpu": cpu,
         "bus": {"type": "bus.simple"},
         "supply": {"type": "supply.direct"},
-        "code": {"type": "memory.ram", "base": is_8051 << 16, "size": "32 KiB"},
-        "data": {"type": "memory.ram", "base": 0 if is_8051 else DATA, "size": "16 KiB"},
+        "code": {"type": "memory.ram", "base": is_8051 << 16, "size": DATA << is_8051},
+        "data": {"type": "memory.ram", "base": DATA, "size": "16 KiB"},
     }
+    if is_8051:
+        components["xram"] = {"type": "memory.ram", "base": 0, "size": DATA}
     if has_two_cores:
         components["intc"] = components["intc"] | {"owner": "cpu"}
         components["cpu2"] = cpu | {"firmware": "code", "clock": "7 MHz"}
