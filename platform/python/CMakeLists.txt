@@ -33,7 +33,8 @@ function(tandem_package_files from to)
 endfunction()
 
 tandem_package_files(${CMAKE_CURRENT_SOURCE_DIR}/tandem . *.py *.pyi py.typed
-  _attack _calling _cli _gdb _leak _models _power _replay _report _sdcc _studies _sweep _traces)
+  _attack _calling _capture _cli _fit _gdb _leak _models _power _replay _report _sdcc _studies
+  _sweep _traces)
 tandem_package_files(${PROJECT_SOURCE_DIR}/configs configs *.json)
 tandem_package_files(${PROJECT_SOURCE_DIR}/models/crypto/ecc sequencer *.seq)
 tandem_package_files(${PROJECT_SOURCE_DIR}/sw sw apps bsp crypto drivers)

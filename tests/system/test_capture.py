@@ -11,7 +11,7 @@ import tandem
 from leak_support import CORES, DETACHED, joined, planted
 from support import COMMAND
 from sweep_support import wait_until
-from tandem._traces import batches as batching
+from tandem._capture import batches as batching
 
 TYPES = """
 #include <stdbool.h>

@@ -8,7 +8,7 @@ import pytest
 import tandem
 from support import bare_chip
 from tandem import Measurement, fit_power
-from tandem._power.least_squares import Problem
+from tandem._fit.least_squares import Problem
 
 PLANTED = {"cpu.power.clock": 2e-9, "cpu.power.registers.energy": 11e-12, "ram.power.access": 7e-10}
 SETTINGS = {path: f"{value} J" for path, value in PLANTED.items()}

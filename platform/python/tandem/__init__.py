@@ -3,18 +3,18 @@
 from tandem._attack.api import attack, snr
 from tandem._attack.recovery import Recovery
 from tandem._call import Call
+from tandem._capture.capture import Capture
 from tandem._core import version as __version__
 from tandem._error import Error
+from tandem._fit.api import Measurement, PowerFit, fit_power
 from tandem._leak.api import leak
 from tandem._leak.leakage import Leakage
 from tandem._listening import Access, Listener
 from tandem._models.model import Model, Parameter, Register
 from tandem._platform import Platform, Snapshot
-from tandem._power.fit import Measurement, PowerFit, fit_power
 from tandem._power.trace import PowerTrace
 from tandem._result import Result
 from tandem._sweep.api import sweep
-from tandem._traces.capture import Capture
 from tandem._traces.export import export_traces
 from tandem._traces.store import open_traces
 from tandem._traces.traces import Traces

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, SupportsIndex
 
 from tandem import _core, _debugging
 from tandem._call import Call
+from tandem._capture.capture import Capture
 from tandem._error import Error
 from tandem._files import refuse_to_overwrite, replacing
 from tandem._listening import Access, Listener
@@ -16,14 +17,13 @@ from tandem._power.trace import PowerTrace
 from tandem._result import Result
 from tandem._simulation import Option, Override, Simulation, energy_on
 from tandem._state import Registers, Variables
-from tandem._traces.capture import Capture
 from tandem._values import as_bytes, inputs_to_json, members, name_for, texts, to_json, whole_number
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
     from tandem._calling import Caller
-    from tandem._traces.request import GivenInputs
+    from tandem._capture.request import GivenInputs
 
 LARGEST_READ = 1 << 30
 
@@ -181,10 +181,10 @@ class Platform:
         Raises:
             Error: Also if the firmware fails in some trace.
         """
-        from tandem._traces.batches import Batches
-        from tandem._traces.campaign import Campaign
-        from tandem._traces.crew import staffing_for
-        from tandem._traces.request import Request
+        from tandem._capture.batches import Batches
+        from tandem._capture.campaign import Campaign
+        from tandem._capture.crew import staffing_for
+        from tandem._capture.request import Request
 
         request = Request(
             traces=traces,

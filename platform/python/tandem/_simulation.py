@@ -10,11 +10,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from tandem import _core
+from tandem import _brown_out, _core
 from tandem._config_paths import as_in_config, paths_in
 from tandem._digests import sha256_of
 from tandem._error import Error
-from tandem._power import brown_out
 
 PACKAGE = Path(__file__).parent
 BUNDLED_CONFIGS = PACKAGE / "configs"
@@ -150,13 +149,13 @@ class Simulation:
             self.native.pause_nowhere()
             self.native.reset(os.fsencode(inputs))
             result = self.resume(start)
-            if size_supply and brown_out.is_cause_of(result):
+            if size_supply and _brown_out.is_cause_of(result):
                 ample = Override(
-                    f"{self.supply}.capacitance", brown_out.AMPLE_CAPACITANCE, "supply"
+                    f"{self.supply}.capacitance", _brown_out.AMPLE_CAPACITANCE, "supply"
                 )
                 with suppress(Error):
                     whole = self.varied(ample).run(inputs, size_supply=False)
-                    brown_out.size_for(result["fault"], whole, self.supply)
+                    _brown_out.size_for(result["fault"], whole, self.supply)
             return result
 
     @contextmanager

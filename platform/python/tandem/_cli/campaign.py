@@ -8,8 +8,8 @@ from tandem._cli.command import add_config_options, add_worker_options, check_wo
 from tandem._error import say
 
 if TYPE_CHECKING:
-    from tandem._traces.crew import Staffing
-    from tandem._traces.request import Request
+    from tandem._capture.crew import Staffing
+    from tandem._capture.request import Request
 
 
 def add_campaign_options(parser: argparse.ArgumentParser) -> None:
@@ -63,15 +63,15 @@ def escaped(text: str) -> str:
 
 
 def request_from(options: argparse.Namespace, **own: Any) -> "Request":
-    from tandem._traces.request import Request
+    from tandem._capture.request import Request
 
     keys = ("traces", "region", "trigger", "start", "calls", "secret", "random", "send", "signal")
     return Request(**{key: getattr(options, key) for key in keys}, **own, from_command_line=True)
 
 
 def staffing_from(options: argparse.Namespace) -> "Staffing":
+    from tandem._capture.crew import Staffing
     from tandem._sweep import workers
-    from tandem._traces.crew import Staffing
 
     check_worker_options(options)
     if options.cluster is None:

@@ -32,9 +32,9 @@ def declare(commands: Commands) -> None:
 
 
 def _capture(options: argparse.Namespace) -> Outcome:
-    from tandem._traces.batches import Batches
-    from tandem._traces.campaign import Campaign
-    from tandem._traces.saving import save
+    from tandem._capture.batches import Batches
+    from tandem._capture.campaign import Campaign
+    from tandem._capture.saving import save
 
     request = request_from(options, reply=options.reply, random_phase=options.random_phase)
     staffing = staffing_from(options)

@@ -12,7 +12,7 @@ from tandem._values import texts
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-    from tandem._traces.request import GivenInputs
+    from tandem._capture.request import GivenInputs
 
 USUAL_TRACES = 2000
 
@@ -54,9 +54,9 @@ def leak(
         Error: An argument is refused, or the firmware fails in some trace.
     """
     # Not at the top, where `import tandem` would pay for them.
+    from tandem._capture.crew import staffing_for
+    from tandem._capture.request import Request
     from tandem._leak.assessment import assess
-    from tandem._traces.crew import staffing_for
-    from tandem._traces.request import Request
 
     request = Request(
         traces=traces,

@@ -8,6 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tandem import _core
+from tandem._capture.campaign import Campaign, Reference, against_clipping, common_warnings
+from tandem._capture.crew import Crew, Staffing
+from tandem._capture.maker import Lens, Signal
+from tandem._capture.request import MOST_TRACES, Request
 from tandem._error import Error
 from tandem._leak import timing, welch
 from tandem._leak.leakage import Curves, Position
@@ -15,10 +19,6 @@ from tandem._leak.sources import sources_of
 from tandem._leak.tally import Tally, tally_all
 from tandem._simulation import Simulation
 from tandem._sweep.progress import progress_bar
-from tandem._traces.campaign import Campaign, Reference, against_clipping, common_warnings
-from tandem._traces.crew import Crew, Staffing
-from tandem._traces.maker import Lens, Signal
-from tandem._traces.request import MOST_TRACES, Request
 
 FORMAT = 1
 

@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from tandem._capture.campaign import Campaign, Reference
+from tandem._capture.maker import Maker, Stimuli
 from tandem._leak.tally import rows_in_cache
 from tandem._leak.welch import Contrast, Moments
 from tandem._simulation import Override
-from tandem._traces.campaign import Campaign, Reference
-from tandem._traces.maker import Maker, Stimuli
 
 _KINDS = {"registers": "register", "fetch": "bus", "address": "bus", "data": "bus"}
 # A source alone is free of the others' noise, so a part of the traces will do.

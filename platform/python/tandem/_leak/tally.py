@@ -7,10 +7,10 @@ from typing import Self
 
 import numpy as np
 
+from tandem._capture.campaign import Campaign, Reference
+from tandem._capture.crew import Crew
+from tandem._capture.maker import Made, Maker, Stimuli
 from tandem._leak.welch import Moments
-from tandem._traces.campaign import Campaign, Reference
-from tandem._traces.crew import Crew
-from tandem._traces.maker import Made, Maker, Stimuli
 
 MOST_WITNESSES = 16
 _SAMPLES_IN_CACHE = 1 << 18

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from tandem._capture.campaign import Campaign
+from tandem._capture.maker import PILOTS, Lens, Maker, Signal, Stimuli
 from tandem._error import Error
 from tandem._simulation import Override
-from tandem._traces.campaign import Campaign
-from tandem._traces.maker import PILOTS, Lens, Maker, Signal, Stimuli
 
 _STEPS = Lens(Signal.STEPS)
 _LONGEST_POLLING_LOOP = 12  # Instructions.

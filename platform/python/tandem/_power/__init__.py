@@ -1,1 +1,1 @@
-"""Power traces, and fits to measured ones. `trace`, `fit` and `brown_out` load without NumPy."""
+"""The power trace of one run. `trace` loads without NumPy."""

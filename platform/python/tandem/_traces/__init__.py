@@ -1,1 +1,1 @@
-"""Sets of power traces: making, storing and exporting them."""
+"""Sets of traces, and the files that hold them."""

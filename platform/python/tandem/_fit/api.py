@@ -79,8 +79,8 @@ def fit_power(
         Error: Also if the measurements cannot tell the coefficients apart.
     """
     # Not at the top, where `import tandem` would pay for NumPy.
-    from tandem._power.least_squares import Problem
-    from tandem._power.response import Response, require_distinct, require_known
+    from tandem._fit.least_squares import Problem
+    from tandem._fit.response import Response, require_distinct, require_known
 
     given = list(measurements) if isinstance(measurements, Iterable) else [measurements]
     if not given or not all(isinstance(each, Measurement) for each in given):

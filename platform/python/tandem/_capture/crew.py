@@ -9,11 +9,11 @@ from contextlib import AbstractContextManager, contextmanager
 from typing import Any, NamedTuple, TypeVar
 
 from tandem import _core
+from tandem._capture.maker import Maker, Plan
 from tandem._simulation import Simulation
 from tandem._sweep import workers
 from tandem._sweep.parcel import Parcel, Unpacker
 from tandem._sweep.pool import local_cores
-from tandem._traces.maker import Maker, Plan
 
 T = TypeVar("T")
 

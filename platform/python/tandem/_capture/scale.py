@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from tandem._traces.maker import LARGEST_UNIT, Lens, Signal
+from tandem._capture.maker import LARGEST_UNIT, Lens, Signal
 
 HEADROOM = 2  # Over the peak of the first traces.
 _REFERENCE_VOLTS = 5

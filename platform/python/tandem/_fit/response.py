@@ -6,9 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from tandem._error import Error
+from tandem._fit.api import Measurement, as_setting
+from tandem._fit.least_squares import Numbers, Problem
 from tandem._platform import Platform
-from tandem._power.fit import Measurement, as_setting
-from tandem._power.least_squares import Numbers, Problem
 from tandem._power.recording import Run
 from tandem._simulation import Option, Override, Simulation, energy_on
 from tandem._units import with_unit

@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from tandem._capture.maker import PILOTS, Stimuli
+from tandem._capture.message import Message
+from tandem._capture.request import Request
 from tandem._error import Error
 from tandem._simulation import Option, Override, Simulation, encoded
-from tandem._traces.maker import PILOTS, Stimuli
-from tandem._traces.message import Message
-from tandem._traces.request import Request
 from tandem._values import CType, as_bytes, members, to_json
 
 Rows = NDArray[np.uint8]

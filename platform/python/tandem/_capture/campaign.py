@@ -9,13 +9,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from tandem._capture.crew import Crew, Staffing
+from tandem._capture.inputs import Inputs
+from tandem._capture.maker import PILOTS, Lens, Maker, Plan, Signal, Stimuli
+from tandem._capture.request import Request
+from tandem._capture.scale import HEADROOM, scaled
 from tandem._simulation import Option, Override, Simulation, energy_on
 from tandem._sweep.parcel import parcel_of
-from tandem._traces.crew import Crew, Staffing
-from tandem._traces.inputs import Inputs
-from tandem._traces.maker import PILOTS, Lens, Maker, Plan, Signal, Stimuli
-from tandem._traces.request import Request
-from tandem._traces.scale import HEADROOM, scaled
 
 _MOST_INPUT_BYTES_AT_ONCE = 1 << 22
 

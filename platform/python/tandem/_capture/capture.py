@@ -9,7 +9,7 @@ from tandem._error import Error
 from tandem._traces.traces import Traces
 
 if TYPE_CHECKING:
-    from tandem._traces.batches import Batches
+    from tandem._capture.batches import Batches
 
 
 class Capture(Iterator[Traces]):
@@ -31,7 +31,7 @@ class Capture(Iterator[Traces]):
             path: A folder for Zarr, or an ``.npz`` or ``.trs`` file.
             overwrite: Replaces a Zarr set that another capture has made.
         """
-        from tandem._traces.saving import save
+        from tandem._capture.saving import save
 
         if not isinstance(path, str | os.PathLike):
             raise Error(f"save: a {type(path).__name__} names no file; give a path")

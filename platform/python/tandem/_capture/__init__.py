@@ -1,0 +1,1 @@
+"""Makes power traces, for a capture or an assessment."""

@@ -1,0 +1,1 @@
+"""Fits power coefficients to measurements. `api` loads without NumPy."""
