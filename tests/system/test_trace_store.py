@@ -24,7 +24,8 @@ from trsfile import Header
 import tandem._traces.store
 from tandem import Error
 from tandem._traces.export import export_traces
-from tandem._traces.store import Store, open_traces
+from tandem._traces.opening import open_traces
+from tandem._traces.store import Store
 from tandem._traces.traces import Traces
 
 RECIPE = {"config": {"cpu": {"clock": "10 MHz"}, "regions": ("aes",)}, "seed": 1}

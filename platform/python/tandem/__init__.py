@@ -16,7 +16,7 @@ from tandem._power.trace import PowerTrace
 from tandem._result import Result
 from tandem._sweep.api import sweep
 from tandem._traces.export import export_traces
-from tandem._traces.store import open_traces
+from tandem._traces.opening import open_traces
 from tandem._traces.traces import Traces
 
 __all__ = [

@@ -1,4 +1,4 @@
-"""The units that a result's fields end in."""
+"""Quantities as text, and the units that a result's fields end in."""
 
 from decimal import ROUND_CEILING, ROUND_HALF_EVEN, Context
 
@@ -26,3 +26,10 @@ def with_unit(value: float, unit: str, digits: int = 4, *, up: bool = False) -> 
     power = min(max(number.adjusted() // 3 * 3, -15), 9)
     places = max(digits - 1 - number.adjusted() + power, 0)
     return f"{number.scaleb(-power):.{places}f} {_PREFIXES[power]}{unit}"
+
+
+def size(count: int) -> str:
+    for unit, scale in (("GiB", 1 << 30), ("MiB", 1 << 20), ("KiB", 1 << 10)):
+        if count % scale == 0:
+            return f"{count // scale} {unit}"
+    return f"{count} B"

@@ -8,7 +8,8 @@ from tandem._capture.batches import Batches
 from tandem._sweep.progress import progress_bar
 from tandem._traces import layout
 from tandem._traces.export import SUFFIXES, check_export_path, export_traces
-from tandem._traces.store import Store, open_traces
+from tandem._traces.opening import open_traces
+from tandem._traces.store import Store
 
 
 class Saved(NamedTuple):

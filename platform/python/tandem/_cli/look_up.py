@@ -6,10 +6,11 @@ from typing import Any
 
 from tandem import _core, _reference
 from tandem._cli.command import Commands, Outcome, add_command, add_config_options, open_simulation
-from tandem._cli.tables import print_table, size
+from tandem._cli.tables import print_table
 from tandem._error import Error
 from tandem._files import refuse_to_overwrite
 from tandem._simulation import BUNDLED_CONFIGS
+from tandem._units import size
 
 
 def declare(commands: Commands) -> None:

@@ -46,10 +46,3 @@ def measure(field: str, value: float | None) -> str:
     if unit == "s":
         return duration(value)
     return with_unit(value, unit) if unit else f"{value:,}"
-
-
-def size(count: int) -> str:
-    for unit, scale in (("GiB", 1 << 30), ("MiB", 1 << 20), ("KiB", 1 << 10)):
-        if count % scale == 0:
-            return f"{count // scale} {unit}"
-    return f"{count} B"

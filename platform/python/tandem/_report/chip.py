@@ -3,10 +3,10 @@
 from pathlib import PurePath
 from typing import Any
 
-from tandem._cli.tables import size
 from tandem._report.diagram import block_diagram
 from tandem._report.page import Section, figure, paragraph, table
 from tandem._report.text import quantity, written
+from tandem._units import size
 
 
 def chip_sections(chip: dict[str, Any]) -> list[Section]:

@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
-from tandem._cli.tables import size
 from tandem._report.page import render
 from tandem._report.text import quantity, shortened
+from tandem._units import size
 
 COLUMNS = 7
 PITCH = 138  # From one box to the next.

@@ -11,7 +11,7 @@ import pkgutil
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from tandem._error import Error
+from tandem import Error
 from tandem._studies._figure import Figure
 
 

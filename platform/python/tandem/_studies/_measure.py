@@ -3,9 +3,7 @@
 from collections.abc import Iterable, Mapping
 from statistics import fmean
 
-from tandem._error import Error
-from tandem._platform import Platform
-from tandem._result import Result
+from tandem import Error, Platform, Result
 
 
 def run_each(chip: Platform, cases: Iterable[Mapping[str, object]]) -> list[Result]:

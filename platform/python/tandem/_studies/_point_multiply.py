@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from statistics import fmean
 
-from tandem._platform import Platform
+from tandem import Platform
 from tandem._studies._measure import run_each
 
 SEEDS = range(128)

@@ -9,9 +9,7 @@ from collections.abc import Iterator
 from statistics import fmean
 from typing import NamedTuple
 
-from tandem._error import Error
-from tandem._platform import Platform
-from tandem._result import Result
+from tandem import Error, Platform, Result
 from tandem._studies._figure import Figure
 from tandem._studies._measure import mean_cycles, run_each
 

@@ -10,7 +10,7 @@ import random
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from tandem._platform import Platform
+from tandem import Platform
 from tandem._studies._figure import Figure
 from tandem._studies._measure import mean_ms, run_each
 from tandem._studies.parallel_ecdsa import busy_ms

@@ -7,8 +7,7 @@ scalars.
 import random
 from collections.abc import Iterator
 
-from tandem._platform import Platform
-from tandem._result import Result
+from tandem import Platform, Result
 from tandem._studies._figure import Figure
 from tandem._studies._measure import mean_cycles, run_each
 

@@ -7,8 +7,7 @@ import random
 from collections.abc import Iterator
 from statistics import fmean
 
-from tandem._platform import Platform
-from tandem._result import Result
+from tandem import Platform, Result
 from tandem._simulation import BUNDLED_CONFIGS
 from tandem._studies._figure import Figure
 from tandem._studies._measure import mean_ms, run_each

@@ -6,10 +6,8 @@ The attacks are on the config aes at the same clock.
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from tandem._attack.api import attack
+from tandem import Platform, Recovery, attack
 from tandem._attack.extra import INSTALL, MissingExtra
-from tandem._attack.recovery import Recovery
-from tandem._platform import Platform
 from tandem._studies._figure import Figure
 from tandem._studies._measure import run_each
 
