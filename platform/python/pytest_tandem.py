@@ -8,11 +8,13 @@ import pytest
 if TYPE_CHECKING:
     import tandem
 
-MARK = "tandem(config, *, firmware=None, set=None)"
+__all__ = ["tandem_chip"]
+
+_MARK = "tandem(config, *, firmware=None, set=None)"
 
 
 def pytest_configure(config: pytest.Config) -> None:
-    config.addinivalue_line("markers", f"{MARK}: the platform that tandem_chip gives")
+    config.addinivalue_line("markers", f"{_MARK}: the platform that tandem_chip gives")
 
 
 @pytest.fixture
@@ -30,11 +32,11 @@ def tandem_chip(request: pytest.FixtureRequest) -> Iterator["tandem.Platform"]:
 
     mark = request.node.get_closest_marker("tandem")
     if mark is None:
-        pytest.fail(f"tandem_chip needs a platform; add @pytest.mark.{MARK}", pytrace=False)
+        pytest.fail(f"tandem_chip needs a platform; add @pytest.mark.{_MARK}", pytrace=False)
     try:
         chip = open_platform(*mark.args, **mark.kwargs)
     except TypeError:
-        problem = f"the mark's arguments will not do; write @pytest.mark.{MARK}"
+        problem = f"the mark's arguments will not do; write @pytest.mark.{_MARK}"
     except tandem.Error as error:
         problem = str(error)
     else:

@@ -16,7 +16,7 @@ enum {
 };
 
 // The compiler does not know that the controller reads and writes memory.
-static inline void dma_fence(void) {
+static inline void dma_inner_fence(void) {
 #ifdef __GNUC__
   __asm__ volatile("" ::: "memory");
 #endif
@@ -25,7 +25,7 @@ static inline void dma_fence(void) {
 // `options` is one of the widths, joined by | to any of the others.
 static inline void dma_start(device_base dma, uintptr_t to, uintptr_t from, uint32_t bytes,
                              uint32_t options) {
-  dma_fence();
+  dma_inner_fence();
   *device_register(dma, PERIPHERAL_DMA_SOURCE) = from;
   *device_register(dma, PERIPHERAL_DMA_DESTINATION) = to;
   *device_register(dma, PERIPHERAL_DMA_LENGTH) = bytes;
@@ -34,7 +34,7 @@ static inline void dma_start(device_base dma, uintptr_t to, uintptr_t from, uint
 
 static inline bool dma_busy(device_base dma) {
   const uint32_t status = *device_register(dma, PERIPHERAL_DMA_STATUS);
-  dma_fence();
+  dma_inner_fence();
   return (status & PERIPHERAL_DMA_STATUS_BUSY) != 0;
 }
 

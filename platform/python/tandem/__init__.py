@@ -46,3 +46,7 @@ __all__ = [
     "snr",
     "sweep",
 ]
+
+# So that help, tracebacks and pickles name no private module.
+for _name in set(__all__) - {"__version__"}:
+    globals()[_name].__module__ = __name__

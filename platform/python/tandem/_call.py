@@ -15,8 +15,6 @@ class Call:
         console: What the firmware printed meanwhile.
     """
 
-    __module__ = "tandem"
-
     value: Any
     cycles: int
     time_s: float

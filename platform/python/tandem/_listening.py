@@ -1,10 +1,13 @@
 """What callbacks get, and how they are taken off."""
 
 from collections.abc import Callable
-from typing import NamedTuple, Self
+from dataclasses import dataclass
+from typing import Self
 
 
-class Access(NamedTuple):
+# No tuple, which could never gain a field once scripts had unpacked it.
+@dataclass(frozen=True, slots=True)
+class Access:
     """A load or store by a core or a DMA controller."""
 
     initiator: str
@@ -30,6 +33,3 @@ class Listener:
 
     def __exit__(self, *_: object) -> None:
         self.remove()
-
-
-Access.__module__ = Listener.__module__ = "tandem"

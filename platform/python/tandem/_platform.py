@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, SupportsIndex
+from typing import TYPE_CHECKING, Any, SupportsIndex
 
 from tandem import _core, _debugging
 from tandem._call import Call
@@ -32,8 +32,6 @@ LARGEST_READ = 1 << 30
 class Snapshot:
     """All of a platform's state at one moment. Only that platform can restore it."""
 
-    __module__ = "tandem"
-
     _of: Simulation
     _state: _core.Snapshot
 
@@ -52,8 +50,6 @@ class Platform:
         Error: The config or the firmware is refused. Every method raises it for an argument that it
             refuses. Firmware that fails in a run raises nothing: see ``result.stop``.
     """
-
-    __module__ = "tandem"
 
     def __init__(
         self,
@@ -420,8 +416,8 @@ class Platform:
         else:
             raise Error(f"on_access: {target} will not do; give one like range(0x100, 0x200)")
 
-        def tell(*fields: object) -> None:
-            callback(Access._make(fields))
+        def tell(*fields: Any) -> None:
+            callback(Access(*fields))
 
         return self._listen(tell, self._native.listen_to_accesses, first, last)
 

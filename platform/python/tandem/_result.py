@@ -43,8 +43,6 @@ class Record(Mapping[str, Any]):
 class Result(Record):
     """One run, with the fields of the JSON result: ``result.regions["sign"].time_s``."""
 
-    __module__ = "tandem"
-
     def __getitem__(self, key: str) -> Any:
         return self._own_config if key == "config" else super().__getitem__(key)
 

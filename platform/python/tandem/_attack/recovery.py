@@ -25,8 +25,6 @@ class Recovery:
         peak_samples: For each of the key's bytes, the sample at which it correlates best.
     """
 
-    __module__ = "tandem"
-
     def __init__(
         self, key: bytes, peaks: "dict[int, NDArray[np.float64]]", places: "NDArray[np.intp]"
     ) -> None:

@@ -15,8 +15,6 @@ if TYPE_CHECKING:
 class Capture(Iterator[Traces]):
     """Traces that are made as they are asked for, in batches of a few megabytes."""
 
-    __module__ = "tandem"
-
     def __init__(self, batches: "Batches") -> None:
         self._batches = batches
         self._rest = _warning_at_the_end(batches)

@@ -43,7 +43,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def _parse(arguments: list[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(
-        prog="tandem", description="A virtual platform for crypto chips."
+        prog="tandem", description="A virtual platform for crypto chips.", allow_abbrev=False
     )
     parser.add_argument("--version", action="version", version=f"tandem {__version__}")
     parser.add_argument("--cmake-dir", action=cmake_dir.Print)

@@ -24,8 +24,6 @@ class Measurement:
         region: The function whose calls were measured, if not the whole run.
     """
 
-    __module__ = "tandem"
-
     platform: Platform
     current_a: "ArrayLike"
     _: KW_ONLY
@@ -42,8 +40,6 @@ class PowerFit:
         standard_errors: How far noise may have moved each. NaN with no more numbers than unknowns.
         residual_a: The root mean square of what the model then leaves unexplained.
     """
-
-    __module__ = "tandem"
 
     values: dict[str, float]
     standard_errors: dict[str, float]
@@ -100,6 +96,3 @@ def fit_power(
         dict(zip(paths, problem.standard_errors(solution).tolist(), strict=True)),
         problem.residual(solution),
     )
-
-
-fit_power.__module__ = "tandem"

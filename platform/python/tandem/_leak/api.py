@@ -77,6 +77,3 @@ def leak(
     elif firmware is not None or set is not None:
         raise Error("firmware and set are for a config; give them to the Platform")
     return Leakage(*assess(config._to_copy("leak"), request, order, staffing_for(jobs, executor)))
-
-
-leak.__module__ = "tandem"

@@ -29,8 +29,6 @@ class Curves(NamedTuple):
 class Leakage(Record):
     """An assessment, with the fields of its JSON: ``found.leaks``, ``found.sites[0].line``."""
 
-    __module__ = "tandem"
-
     def __init__(self, fields: dict[str, Any], curves: Curves) -> None:
         super().__init__(fields)
         self._curves = curves

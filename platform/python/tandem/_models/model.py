@@ -24,8 +24,6 @@ class Register:
         access: What the firmware may do: ``"read-write"``, ``"read"`` or ``"write"``.
     """
 
-    __module__ = "tandem"
-
     def __init__(
         self,
         offset: int | None = None,
@@ -70,8 +68,6 @@ class Parameter:
         choices: The texts that a config may give, in place of a number.
     """
 
-    __module__ = "tandem"
-
     def __init__(
         self,
         default: int | str,
@@ -103,7 +99,6 @@ class Model:
             property, and is read once, after ``__init__``.
     """
 
-    __module__ = "tandem"
     __slots__ = ("_tandem",)
 
     _tandem: "Unit"

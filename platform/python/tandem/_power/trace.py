@@ -27,8 +27,6 @@ class PowerTrace:
         pc: With ``detail``, the address of the main core's instruction.
     """
 
-    __module__ = "tandem"
-
     result: Result
     sample_rate_hz: float
     chip_a: "NDArray[np.float32]"

@@ -94,9 +94,6 @@ def sweep(
     return table
 
 
-sweep.__module__ = "tandem"
-
-
 def _values(values: object, place: str) -> Iterable[str]:
     if isinstance(values, str | bytes | Mapping) or not isinstance(values, Iterable):
         raise Error(f"{place}: a {type(values).__name__} will not do; give a list of values")

@@ -30,8 +30,6 @@ class Traces:
         first: The number of the first of these traces in the whole set.
     """
 
-    __module__ = "tandem"
-
     traces: "NDArray[np.int16]"
     scale_a: float
     sample_rate_hz: float
