@@ -10,14 +10,15 @@ from typing import TYPE_CHECKING, Any, SupportsIndex
 from tandem import _core, _debugging
 from tandem._call import Call
 from tandem._capture.capture import Capture
+from tandem._chip_options import chip_options
 from tandem._error import Error
 from tandem._files import refuse_to_overwrite, replacing
 from tandem._listening import Access, Listener
 from tandem._power.trace import PowerTrace
 from tandem._result import Result
-from tandem._simulation import Option, Override, Simulation, energy_on
+from tandem._simulation import Option, Simulation, energy_on
 from tandem._state import Registers, Variables
-from tandem._values import as_bytes, inputs_to_json, members, name_for, texts, to_json, whole_number
+from tandem._values import as_bytes, inputs_to_json, name_for, texts, whole_number
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -60,17 +61,9 @@ class Platform:
         regions: str | Iterable[str] = (),
         energy: bool = False,
     ) -> None:
-        for path in (config, "" if firmware is None else firmware):
-            if not isinstance(path, str | os.PathLike):
-                raise Error(f"a {type(path).__name__} names no file; give a path or a name")
-        overrides = [
-            Override(path, to_json(value, f"set {path}"), f"set {path}")
-            for path, value in members(set, "set")
-        ]
-        image = None if firmware is None else Option(os.fspath(firmware), "firmware")
+        overrides, image, measured = chip_options(config, firmware, set, regions)
         if energy:
             overrides.append(energy_on("energy"))
-        measured = [Option(name, "regions") for name in texts(regions, "regions")]
         self._simulation = Simulation(config, overrides, image, measured)
         self._native = self._simulation.native
         # The native side only borrows them.

@@ -3,6 +3,7 @@
 from typing import Any
 
 from tandem import _core
+from tandem._verdict import place_of
 
 MOST_FRAMES = 12
 
@@ -34,7 +35,5 @@ def _frames(backtrace: list[dict[str, Any]], return_address: int | None) -> str:
     for depth, frame in enumerate(backtrace[:MOST_FRAMES]):
         if depth and int(frame["pc"], 16) == return_address:
             break
-        function = f" in {frame['function']}" if frame["function"] else ""
-        line = f" ({frame['file']}:{frame['line']})" if frame["file"] else ""
-        lines.append(f"\n  #{depth} {frame['pc']}{function}{line}")
+        lines.append(f"\n  #{depth} {place_of(frame)}")
     return "".join(lines)

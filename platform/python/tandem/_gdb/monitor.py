@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from tandem import _core
 from tandem._error import Error
 from tandem._gdb.target import named
+from tandem._registers import fields_in, registers_of
 from tandem._simulation import Simulation
 from tandem._units import with_unit
 
@@ -52,7 +52,7 @@ def _registers(simulation: Simulation, name: str) -> Iterator[str]:
         return
     entry = peripherals[name]
     core = named(entry["owner"] or "cpu")
-    declared = _core.describe_type_of(simulation.native, name)["registers"]
+    declared = registers_of(simulation, name)
     readable = [register for register in declared if register["access"] != "write"]
     if not readable:
         yield f'"{name}" declares no register that can be read'
@@ -65,8 +65,8 @@ def _registers(simulation: Simulation, name: str) -> Iterator[str]:
             continue
         value = int.from_bytes(content, "little")
         fields = " ".join(
-            f"{field['name']}={value >> field['low_bit'] & (1 << field['width']) - 1}"
-            for field in register["fields"]
+            f"{field['name']}={number}"
+            for field, number in fields_in(register["fields"], value, len(content))
         )
         words = (content[at : at + 4][::-1].hex() for at in range(0, len(content), 4))
         yield f"{register['name']}: {' '.join('0x' + word for word in words)} {fields}".rstrip()

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -149,12 +150,19 @@ class _Assessment:
                     "traces_needed": self._needed(abs(float(t[at])), threshold),
                 }
 
+    @cached_property
+    def _own_current(self) -> Reference:
+        """Of the chip's steps, with no supply or probe after them."""
+        campaign = self._campaign
+        if campaign.maker.is_ideal(campaign.reference.lens):
+            return campaign.reference
+        return campaign.survey(Lens(Signal.STEPS))
+
     def _leaking_steps(self) -> tuple[Reference, NDArray[np.int64], NDArray[np.float64], float]:
         """On the chip's own current, with their t and its threshold."""
         campaign = self._campaign
-        reference, test = campaign.reference, self._test
-        if not campaign.maker.is_ideal(reference.lens):
-            reference = campaign.survey(Lens(Signal.STEPS))
+        reference, test = self._own_current, self._test
+        if reference is not campaign.reference:
             test = self._test_of(self._tally_of(reference), [each.step for each in self._partings])
         if test.leaking.any():
             return reference, np.flatnonzero(test.leaking), test.t[test.leaking], test.threshold
@@ -201,7 +209,7 @@ class _Assessment:
 
     def _secret_matters(self) -> bool:
         campaign = self._campaign
-        make, lens = campaign.maker.make, campaign.survey(Lens(Signal.STEPS)).lens
+        make, lens = campaign.maker.make, self._own_current.lens
         traces, twins = campaign.inputs.with_twins(0, len(campaign.pilots.indices))
         return any(
             not np.array_equal(make(one, lens).units, make(other, lens).units)

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import groupby, takewhile
 from operator import itemgetter
-from typing import Any
 
 from tandem import _core
+from tandem._registers import Field, Register, fields_in, registers_of
 from tandem._replay.replay import Log, Replay
 
 
@@ -35,22 +35,18 @@ def _accesses(replay: Replay, initiator: str, log: Log) -> Iterator[tuple[int, s
     for cycle, address, value, size, is_write in log:
         name, fields = find(address)
         if fields:
-            name += _fields_in(fields, value, address % 4, size)
+            name += _fields_text(fields, value, address % 4, size)
         digits = value.to_bytes(size).hex()
         text = f"{'write' if is_write else 'read '}  {address:08x}  {digits:>8}  {name}"
         yield time_of(cycle), initiator, cycle, text
 
 
-def _fields_in(fields: list[dict[str, Any]], value: int, first_byte: int, size: int) -> str:
-    """Those that lie whole within the access. A flag is named only if it is set."""
+def _fields_text(fields: list[Field], value: int, first_byte: int, size: int) -> str:
+    """A flag is named only if it is set."""
     text = ""
-    for field in fields:
-        low, width = field["low_bit"] - 8 * first_byte, field["width"]
-        if low < 0 or low + width > 8 * size:
-            continue
-        number = value >> low & ((1 << width) - 1)
+    for field, number in fields_in(fields, value, size, first_byte):
         names = [each["name"] for each in field["values"] if each["value"] == number]
-        if names or width > 1:
+        if names or field["width"] > 1:
             text += f" {field['name']}={names[0] if names else number}"
         elif number:
             text += f" {field['name']}"
@@ -64,10 +60,7 @@ class _Names:
         reached = replay.simulation.description["memory_map"]
         self._targets = [each for each in reached if each["owner"] in (None, initiator)]
         self._registers = {
-            each["name"]: _core.describe_type_of(replay.simulation.native, each["name"])[
-                "registers"
-            ]
-            for each in self._targets
+            each["name"]: registers_of(replay.simulation, each["name"]) for each in self._targets
         }
         # Its own firmware's names come first, as the cores' images may share a variable.
         self._variables = {
@@ -75,7 +68,7 @@ class _Names:
             for core in sorted(replay.cores, key=lambda core: core != initiator)
         }
 
-    def find(self, address: int) -> tuple[str, list[dict[str, Any]]]:
+    def find(self, address: int) -> tuple[str, list[Field]]:
         """Its name, and its fields if it is in a register."""
         for target in self._targets:
             offset = address - int(target["base"], 16)
@@ -96,9 +89,7 @@ class _Names:
         return ""
 
 
-def _register_at(
-    name: str, registers: list[dict[str, Any]], offset: int
-) -> tuple[str, list[dict[str, Any]]]:
+def _register_at(name: str, registers: list[Register], offset: int) -> tuple[str, list[Field]]:
     for register in registers:
         word, byte = divmod(offset - register["offset"], 4)
         if 0 <= word < register["words"]:

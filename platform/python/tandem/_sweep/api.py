@@ -4,8 +4,9 @@ import os
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 
+from tandem._chip_options import chip_options
 from tandem._error import Error, say
-from tandem._simulation import Option, Override, energy_on
+from tandem._simulation import energy_on
 from tandem._values import members, texts, to_json
 
 if TYPE_CHECKING:
@@ -58,29 +59,17 @@ def sweep(
     from tandem._sweep.grid import Grid
     from tandem._sweep.selection import Selection
 
-    for path in (config, firmware or ""):
-        if not isinstance(path, str | os.PathLike):
-            raise Error(f"a {type(path).__name__} names no file; give a path or a name")
+    overrides, image, measured = chip_options(config, firmware, set, regions)
     workers.check_executor(executor)
     workers.check_jobs(jobs, "jobs")
     axes = [
         make_axis(path, _values(values, f"vary {path}"), f"vary {path}")
         for path, values in members(vary, "vary")
     ]
-    overrides = [
-        Override(path, to_json(value, f"set {path}"), f"set {path}")
-        for path, value in members(set, "set")
-    ]
     selection = Selection(texts(where, "where"), texts(minimize, "minimize"))
     if energy or selection.needs_energy([axis.path for axis in axes]):
         overrides.append(energy_on("energy"))
-    grid = Grid(
-        config,
-        axes,
-        overrides,
-        None if firmware is None else Option(os.fspath(firmware), "firmware"),
-        [Option(name, "regions") for name in texts(regions, "regions")],
-    )
+    grid = Grid(config, axes, overrides, image, measured)
     running = Sweep(grid, selection, say)
     rows = running.run(
         workers.local(jobs) if executor is None else workers.borrowed(executor, jobs)
