@@ -200,6 +200,17 @@ def test_the_warning_names_the_first_refused_instruction(dsp_chip, word, name):
     assert f"refused {name}" in script.run(dsp_chip("rv32")).warnings.dsp
 
 
+def test_a_call_shows_a_refusal_until_it_is_acknowledged(dsp_chip):
+    source = f"""{DRIVER}
+        void issue(uint32_t word) {{ dsp_issue(DSP_BASE, word); }}
+        void acknowledge(void) {{ dsp_acknowledge(DSP_BASE); }}
+        int main(void) {{ return 0; }}"""
+    chip = dsp_chip("rv32", source=source)
+    assert chip.call("issue", encode(Op.NOP)).warnings == {}
+    assert "refused RETURN()" in chip.call("issue", encode(Op.RETURN)).warnings["dsp"]
+    assert chip.call("acknowledge").warnings == {}
+
+
 def test_every_refused_word_draws_a_warning_until_it_is_acknowledged(dsp_chip):
     chip, stream = dsp_chip("rv32"), Stream(Script(), seed=2)
     warned = 0

@@ -187,7 +187,8 @@ def test_load_replaces_the_firmware_even_after_a_fault(start, build):
     other = build("int main(void) { return 5; }")
     with start("arm", crashes=1) as run:
         assert_in_order(run.gdb(f"continue; load {other}; continue"), "SIGILL", "with code 05")
-        assert run.end(1)["exit_code"] == 5
+        result = run.end(1)
+        assert (result["exit_code"], result.get("restarts")) == (5, None)
 
 
 @pytest.mark.parametrize(

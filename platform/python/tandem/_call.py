@@ -13,9 +13,11 @@ class Call:
         cycles: From its first instruction to the end of its return, as its region counts them.
         time_s: The same in simulated seconds.
         console: What the firmware printed meanwhile.
+        warnings: By component, as a result would have them now.
     """
 
     value: Any
     cycles: int
     time_s: float
     console: str
+    warnings: dict[str, str]

@@ -87,6 +87,8 @@ class Simulation:
         self._lock = threading.RLock()
         # Makes the next run in place of `resume`. A remote debugger sets it.
         self.pilot: Callable[[], None] | None = None
+        # Once that has moved the main core, a return to the entry point is no sign of a fault.
+        self.counts_restarts = True
 
     def varied(self, *overrides: Override, regions: Sequence[Option] = ()) -> "Simulation":
         """Another like this one, at reset. It reads all files but the configs again."""
@@ -196,6 +198,8 @@ class Simulation:
     def result(self, start: float | None = None) -> dict[str, Any]:
         """As it stands."""
         fields = self.native.result()
+        if not self.counts_restarts:
+            fields.pop("restarts", None)
         seconds = 0 if start is None else time.perf_counter() - start
         return {
             "format": RESULT_FORMAT,

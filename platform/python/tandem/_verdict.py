@@ -1,7 +1,7 @@
 """What went wrong in a run, in words."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 LONGEST_VALUE = 160  # In a message; the result has all of it.
@@ -15,10 +15,8 @@ def _bad_ending(result: dict[str, Any]) -> Iterator[str]:
     where = f' on "{result["stopped_by"]}"' if "stopped_by" in result else ""
     if result["stop"] == "fault":
         fault = result["fault"]
-        frames = (
-            f"\n  #{depth} {place_of(frame)}" for depth, frame in enumerate(fault["backtrace"])
-        )
-        yield f"fault{where}: {fault['message']}; pc {place_of(fault)}{''.join(frames)}"
+        frames = frame_lines(fault["backtrace"])
+        yield f"fault{where}: {fault['message']}; pc {_place(fault)}{frames}"
     elif result["stop"] == "limit":
         limit = result["config"]["limit"]
         yield (
@@ -46,11 +44,15 @@ def positions(result: dict[str, Any]) -> str:
     """Where the cores are, after a halt or at the limit."""
     cores = result["stopped_at"]
     if len(cores) == 1:
-        return f"at {place_of(cores['cpu'])}"
-    return "with " + " and ".join(f'"{name}" at {place_of(place)}' for name, place in cores.items())
+        return f"at {_place(cores['cpu'])}"
+    return "with " + " and ".join(f'"{name}" at {_place(place)}' for name, place in cores.items())
 
 
-def place_of(frame: dict[str, Any]) -> str:
+def frame_lines(frames: Iterable[dict[str, Any]]) -> str:
+    return "".join(f"\n  #{depth} {_place(frame)}" for depth, frame in enumerate(frames))
+
+
+def _place(frame: dict[str, Any]) -> str:
     function = f" in {frame['function']}" if frame["function"] else ""
     line = f" ({frame['file']}:{frame['line']})" if frame["file"] else ""
     return f"{frame['pc']}{function}{line}"

@@ -12,10 +12,15 @@ from tandem._error import Error
 from tandem._simulation import Simulation
 from tandem._values import name_for
 
+_QUIET_TYPES = ("bus.", "cpu.", "memory.", "peripheral.", "supply.")
+
 
 class Caller:
     def __init__(self, simulation: Simulation) -> None:
         self._native = simulation.native
+        # Only they warn, and asking makes a short call a quarter slower.
+        components = simulation.description["config"]["components"].values()
+        self._has_units = any(not each["type"].startswith(_QUIET_TYPES) for each in components)
         self._functions: dict[str, Function] = {}
         free = self._native.free_memory()
         architecture = self._native.architecture()
@@ -48,7 +53,8 @@ class Caller:
         for index, target in frame.written_back:
             target[:] = contents[index][: len(target)]
         value = decode(convention.result_bits(result, registers), result, convention.sizes)
-        return Call(value, cycles, seconds, console)
+        warnings = native.result().get("warnings", {}) if self._has_units else {}
+        return Call(value, cycles, seconds, console, warnings)
 
     def _find(self, name: str) -> Function:
         if not isinstance(name, str) or name not in self._functions:

@@ -1,9 +1,10 @@
 """Why a call did not return."""
 
+from itertools import takewhile
 from typing import Any
 
 from tandem import _core
-from tandem._verdict import place_of
+from tandem._verdict import frame_lines
 
 MOST_FRAMES = 12
 
@@ -31,9 +32,5 @@ def explain(native: _core.Simulation, return_address: int | None = None) -> str:
 
 
 def _frames(backtrace: list[dict[str, Any]], return_address: int | None) -> str:
-    lines = []
-    for depth, frame in enumerate(backtrace[:MOST_FRAMES]):
-        if depth and int(frame["pc"], 16) == return_address:
-            break
-        lines.append(f"\n  #{depth} {place_of(frame)}")
-    return "".join(lines)
+    callers = takewhile(lambda at: int(at["pc"], 16) != return_address, backtrace[1:MOST_FRAMES])
+    return frame_lines([*backtrace[:1], *callers])

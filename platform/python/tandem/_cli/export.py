@@ -8,7 +8,7 @@ from tandem._cli.command import Commands, Outcome, add_command
 from tandem._error import Error
 from tandem._files import refuse_to_overwrite
 from tandem._traces.export import check_export_path, export_traces
-from tandem._traces.store import open_traces
+from tandem._traces.opening import open_traces
 
 
 def declare(commands: Commands) -> None:

@@ -79,6 +79,8 @@ class Target:
             self.set_register(core, "pc", self._written_pc[core])
         if name == "pc":
             self.debugger.revive(named(core))
+            if core == "cpu":
+                self.simulation.counts_restarts = False
 
     def before_running(self, *, with_all_points: bool) -> None:
         self._written_pc.clear()
