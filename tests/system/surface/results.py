@@ -1,0 +1,61 @@
+"""The fields of what the commands give to programs."""
+
+from tempfile import TemporaryDirectory
+
+import tandem
+from surface.common import CHIP, fields, json_of
+
+# Their contents are listed with the keys and the types, or are the user's own.
+OPAQUE = ("config", "components", "outputs", "set", "result", "default", "minimum", "maximum")
+NAMED = (
+    "regions",
+    "profile",
+    "callees",
+    "unmet",
+    "warnings",
+    "stopped_at",
+    "firmware_sha256",
+    "cores",
+)
+SPAN = ("--region=mix", "--jobs=1", "--calls=1", "--traces=1000")
+
+
+def lines():
+    for command, output in _outputs():
+        found = fields(
+            output, opaque=(*OPAQUE, "registers") if command == "run" else OPAQUE, named=NAMED
+        )
+        yield from (f"json {command} {path}: {kind}" for path, kind in found)
+        if command == "run":
+            yield f"json run stop: can be {output['stop']}"
+    for core in ("arm7tdmi", "rv32", "8051"):
+        chip = tandem.Platform(f"parallel-ecdsa-{core}".removesuffix("-arm7tdmi"))
+        yield from (f"python registers of {core} {name}" for name in chip.registers)
+
+
+def _outputs():
+    chip = tandem.Platform(CHIP, regions="main")
+    for ending in range(5):
+        yield "run", chip.run({"ending": ending, "element": 1}).to_dict()
+    chip.reset()
+    with chip.watch("mixed"):
+        yield "run", chip.resume().to_dict()
+    yield "run", json_of("run", CHIP, "--set=supply.capacitance=1nF")
+    yield "run", json_of("run", CHIP, "--set=inputs.ending=3", "--set=limit=20us")
+    pair = tandem.Platform("parallel-ecdsa-dual")
+    pair.registers["cpu2:pc"] = 0x7000_0000
+    yield "run", pair.resume().to_dict()
+    yield (
+        "sweep",
+        json_of("sweep", CHIP, "--vary=ecc.w2=1,100", "--vary=inputs.element=1", "--jobs=1"),
+    )
+    yield "leak", json_of("leak", CHIP, "--secret=key", "--set=probe=null", *SPAN)
+    with TemporaryDirectory() as folder:
+        yield "capture", json_of("capture", CHIP, "--random=key", *SPAN, "-o", f"{folder}/a.npz")
+        yield "export", json_of("export", f"{folder}/a.npz", "-o", f"{folder}/b.npz")
+        yield "build", json_of("build", CHIP, CHIP.with_name("firmware.c"), "-o", f"{folder}/a.elf")
+    yield "reproduce", json_of("reproduce", "orlando-paar")
+    yield "list", json_of("list")
+    yield "check", json_of("check", "parallel-ecdsa-dual")
+    yield "describe", json_of("describe", "dsp.mac2424")
+    yield "describe", json_of("describe", "ecc.okada")
