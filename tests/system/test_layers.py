@@ -1,0 +1,60 @@
+"""Dependencies within the Python package point one way."""
+
+import ast
+import graphlib
+
+import tandem
+from support import ROOT
+
+PACKAGE = ROOT / "platform/python/tandem"
+
+
+def imports_of(file):
+    """Those within functions and those for types count too."""
+    for node in ast.walk(ast.parse(file.read_bytes())):
+        if isinstance(node, ast.Import):
+            yield from (each.name for each in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            assert node.level == 0, f"{file} has a relative import"
+            yield from (f"{node.module}.{each.name}" for each in node.names)
+
+
+def part_of(name):
+    """A module or a folder of the package, __init__ for its public names, or else a library."""
+    library, part, *_ = *name.split("."), "__init__"
+    if library != "tandem":
+        return library
+    return "__init__" if part in tandem.__all__ else part
+
+
+USES = {}
+for path in PACKAGE.rglob("*.py"):
+    part = path.relative_to(PACKAGE).parts[0].removesuffix(".py")
+    USES.setdefault(part, set()).update({part_of(name) for name in imports_of(path)} - {part})
+
+
+def users_of(used):
+    return {part for part in USES if used in USES[part]}
+
+
+def test_no_parts_depend_on_each_other():
+    graphlib.TopologicalSorter(USES).prepare()  # Its error names the cycle.
+
+
+def test_nothing_builds_on_the_command_line():
+    assert users_of("_cli") == {"__main__"}
+
+
+def test_only_the_attacks_need_scalib():
+    assert users_of("scalib") == {"_attack"}
+
+
+def test_studies_do_what_a_user_can():
+    names = {name for file in PACKAGE.glob("_studies/*.py") for name in imports_of(file)}
+    assert {
+        name for name in names if part_of(name) in {*USES, "_core"} - {"__init__", "_studies"}
+    } <= {
+        "tandem._attack.extra.INSTALL",
+        "tandem._attack.extra.MissingExtra",
+        "tandem._simulation.BUNDLED_CONFIGS",
+    }
