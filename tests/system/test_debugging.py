@@ -212,6 +212,7 @@ def test_a_watchpoint_sees_dma(build, write):
         (lambda chip: chip.break_at(0x7000_0000), "no code can lie at"),
         (lambda chip: chip.break_at(1.5), "will not do"),
         (lambda chip: chip.watch("inner", "read"), "only changes"),
+        (lambda chip: chip.watch("P1"), "use one of: (inner|outer), (inner|outer)$"),
         (lambda chip: chip.watch("outer", "change"), "will not do"),
         (lambda chip: chip.watch(range(0)), "will not do"),
         (lambda chip: chip.step(core="cpu2"), "no core"),

@@ -145,8 +145,8 @@ class Table {
     }
     for (const auto& [text, address, index] : map.names) {
       const LinkerMap::Area& area = map.areas[index];
-      const bool is_linkers =
-          !area.contiguous && (text.starts_with("l_") || text.starts_with("s_"));
+      const bool is_linkers = !area.contiguous && (text.starts_with("l_") ||
+                                                   text.starts_with("s_") || text == ".__.ABS.");
       if (is_linkers || is_debug_name(text) || taken_.contains({c_name(text), address})) continue;
       // The start-up code is one function, which falls through these.
       if (area.name.starts_with("GSINIT") && area.name != "GSINIT0") continue;
