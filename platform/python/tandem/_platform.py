@@ -5,25 +5,26 @@ import os
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, SupportsIndex
+from typing import TYPE_CHECKING, Any, SupportsIndex
 
 from tandem import _core, _debugging
 from tandem._call import Call
+from tandem._capture.capture import Capture
+from tandem._chip_options import chip_options
 from tandem._error import Error
 from tandem._files import Outputs
 from tandem._listening import Access, Listener
 from tandem._power.trace import PowerTrace
 from tandem._result import Result
-from tandem._simulation import Option, Override, Simulation, energy_on
+from tandem._simulation import Option, Simulation, energy_on
 from tandem._state import Registers, Variables
-from tandem._traces.capture import Capture
-from tandem._values import as_bytes, inputs_to_json, members, name_for, texts, to_json, whole_number
+from tandem._values import as_bytes, inputs_to_json, name_for, texts, whole_number
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
     from tandem._calling import Caller
-    from tandem._traces.request import GivenInputs
+    from tandem._capture.request import GivenInputs
 
 LARGEST_READ = 1 << 30
 
@@ -31,8 +32,6 @@ LARGEST_READ = 1 << 30
 @dataclass(frozen=True, repr=False, eq=False)
 class Snapshot:
     """All of a platform's state at one moment. Only that platform can restore it."""
-
-    __module__ = "tandem"
 
     _of: Simulation
     _state: _core.Snapshot
@@ -53,8 +52,6 @@ class Platform:
             refuses. Firmware that fails in a run raises nothing: see ``result.stop``.
     """
 
-    __module__ = "tandem"
-
     def __init__(
         self,
         config: str | os.PathLike[str],
@@ -64,17 +61,9 @@ class Platform:
         regions: str | Iterable[str] = (),
         energy: bool = False,
     ) -> None:
-        for path in (config, "" if firmware is None else firmware):
-            if not isinstance(path, str | os.PathLike):
-                raise Error(f"a {type(path).__name__} names no file; give a path or a name")
-        overrides = [
-            Override(path, to_json(value, f"set {path}"), f"set {path}")
-            for path, value in members(set, "set")
-        ]
-        image = None if firmware is None else Option(os.fspath(firmware), "firmware")
+        overrides, image, measured = chip_options(config, firmware, set, regions)
         if energy:
             overrides.append(energy_on("energy"))
-        measured = [Option(name, "regions") for name in texts(regions, "regions")]
         self._simulation = Simulation(config, overrides, image, measured)
         self._native = self._simulation.native
         # The native side only borrows them.
@@ -180,10 +169,10 @@ class Platform:
         Raises:
             Error: Also if the firmware fails in some trace.
         """
-        from tandem._traces.batches import Batches
-        from tandem._traces.campaign import Campaign
-        from tandem._traces.crew import staffing_for
-        from tandem._traces.request import Request
+        from tandem._capture.batches import Batches
+        from tandem._capture.campaign import Campaign
+        from tandem._capture.crew import staffing_for
+        from tandem._capture.request import Request
 
         request = Request(
             traces=traces,
@@ -419,8 +408,8 @@ class Platform:
         else:
             raise Error(f"on_access: {target} will not do; give one like range(0x100, 0x200)")
 
-        def tell(*fields: object) -> None:
-            callback(Access._make(fields))
+        def tell(*fields: Any) -> None:
+            callback(Access(*fields))
 
         return self._listen(tell, self._native.listen_to_accesses, first, last)
 

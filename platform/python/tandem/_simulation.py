@@ -10,12 +10,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from tandem import _core
+from tandem import _brown_out, _core
 from tandem._config_paths import as_in_config, paths_in
 from tandem._digests import sha256_of
 from tandem._error import Error
 from tandem._files import scratch_folder
-from tandem._power import brown_out
 from tandem._saved_result import portable, warn_of_changes
 
 PACKAGE = Path(__file__).parent
@@ -92,6 +91,8 @@ class Simulation:
         self._lock = threading.RLock()
         # Makes the next run in place of `resume`. A remote debugger sets it.
         self.pilot: Callable[[], None] | None = None
+        # Once that has moved the main core, a return to the entry point is no sign of a fault.
+        self.counts_restarts = True
 
     def varied(self, *overrides: Override, regions: Sequence[Option] = ()) -> "Simulation":
         """Another like this one, at reset. It reads all files but the configs again."""
@@ -149,13 +150,13 @@ class Simulation:
             self.native.pause_nowhere()
             self.native.reset(os.fsencode(inputs))
             result = self.resume(start)
-            if size_supply and brown_out.is_cause_of(result):
+            if size_supply and _brown_out.is_cause_of(result):
                 ample = Override(
-                    f"{self.supply}.capacitance", brown_out.AMPLE_CAPACITANCE, "supply"
+                    f"{self.supply}.capacitance", _brown_out.AMPLE_CAPACITANCE, "supply"
                 )
                 with suppress(Error):
                     whole = self.varied(ample).run(inputs, size_supply=False)
-                    brown_out.size_for(result["fault"], whole, self.supply)
+                    _brown_out.size_for(result["fault"], whole, self.supply)
             return result
 
     @contextmanager
@@ -196,6 +197,8 @@ class Simulation:
     def result(self, start: float | None = None) -> dict[str, Any]:
         """As it stands."""
         fields = self.native.result()
+        if not self.counts_restarts:
+            fields.pop("restarts", None)
         seconds = 0 if start is None else time.perf_counter() - start
         return {
             "format": RESULT_FORMAT,

@@ -1,7 +1,7 @@
 """What went wrong in a run, in words."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 LONGEST_VALUE = 160  # In a message; the result has all of it.
@@ -15,8 +15,8 @@ def _bad_ending(result: dict[str, Any]) -> Iterator[str]:
     where = f' on "{result["stopped_by"]}"' if "stopped_by" in result else ""
     if result["stop"] == "fault":
         fault = result["fault"]
-        frames = (f"\n  #{depth} {_place(frame)}" for depth, frame in enumerate(fault["backtrace"]))
-        yield f"fault{where}: {fault['message']}; pc {_place(fault)}{''.join(frames)}"
+        frames = frame_lines(fault["backtrace"])
+        yield f"fault{where}: {fault['message']}; pc {_place(fault)}{frames}"
     elif result["stop"] == "limit":
         limit = result["config"]["limit"]
         yield (
@@ -46,6 +46,10 @@ def positions(result: dict[str, Any]) -> str:
     if len(cores) == 1:
         return f"at {_place(cores['cpu'])}"
     return "with " + " and ".join(f'"{name}" at {_place(place)}' for name, place in cores.items())
+
+
+def frame_lines(frames: Iterable[dict[str, Any]]) -> str:
+    return "".join(f"\n  #{depth} {_place(frame)}" for depth, frame in enumerate(frames))
 
 
 def _place(frame: dict[str, Any]) -> str:

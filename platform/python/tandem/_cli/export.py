@@ -7,7 +7,7 @@ import warnings
 from tandem._cli.command import Commands, Outcome, add_command, output_files
 from tandem._error import Error
 from tandem._traces.export import check_suffix, write_traces
-from tandem._traces.store import open_traces
+from tandem._traces.opening import open_traces
 
 
 def declare(commands: Commands) -> None:

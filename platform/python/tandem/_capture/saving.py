@@ -4,12 +4,13 @@ import shutil
 from pathlib import Path
 from typing import NamedTuple
 
+from tandem._capture.batches import Batches
 from tandem._files import Outputs
 from tandem._sweep.progress import progress_bar
 from tandem._traces import layout
-from tandem._traces.batches import Batches
 from tandem._traces.export import SUFFIXES, write_traces
-from tandem._traces.store import Store, open_traces
+from tandem._traces.opening import open_traces
+from tandem._traces.store import Store
 
 
 class Saved(NamedTuple):

@@ -24,8 +24,6 @@ class Measurement:
         region: The function whose calls were measured, if not the whole run.
     """
 
-    __module__ = "tandem"
-
     platform: Platform
     current_a: "ArrayLike"
     _: KW_ONLY
@@ -42,8 +40,6 @@ class PowerFit:
         standard_errors: How far noise may have moved each. NaN with no more numbers than unknowns.
         residual_a: The root mean square of what the model then leaves unexplained.
     """
-
-    __module__ = "tandem"
 
     values: dict[str, float]
     standard_errors: dict[str, float]
@@ -79,8 +75,8 @@ def fit_power(
         Error: Also if the measurements cannot tell the coefficients apart.
     """
     # Not at the top, where `import tandem` would pay for NumPy.
-    from tandem._power.least_squares import Problem
-    from tandem._power.response import Response, require_distinct, require_known
+    from tandem._fit.least_squares import Problem
+    from tandem._fit.response import Response, require_distinct, require_known
 
     given = list(measurements) if isinstance(measurements, Iterable) else [measurements]
     if not given or not all(isinstance(each, Measurement) for each in given):
@@ -100,6 +96,3 @@ def fit_power(
         dict(zip(paths, problem.standard_errors(solution).tolist(), strict=True)),
         problem.residual(solution),
     )
-
-
-fit_power.__module__ = "tandem"
