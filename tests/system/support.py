@@ -1,7 +1,6 @@
 """Constants and helpers that the tests share."""
 
 import json
-import re
 import subprocess
 import sys
 from pathlib import Path
@@ -82,15 +81,3 @@ def signature(chip, **inputs):
 def figures(result):
     """All that two runs of one chip must share, however each was simulated."""
     return without(result, "host", "config")
-
-
-def run_example(commands, folder):
-    """Runs a shell block of the manual, and gives what it printed."""
-    shell = f'tandem() {{ {" ".join(COMMAND)} "$@"; }}\npython() {{ {COMMAND[0]} "$@"; }}\n'
-    return subprocess.check_output(["bash", "-ec", shell + commands], cwd=folder, text=True)
-
-
-def example(page, language, index=0):
-    """A code block of the manual."""
-    text = (ROOT / page).read_text("utf-8")
-    return re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)[index]

@@ -13,7 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import tandem
-from support import ROOT, example
+from support import ROOT
 from tandem._studies import shamir
 
 KEY = shamir.KEY
@@ -205,12 +205,11 @@ def test_without_scalib_the_extra_is_named(monkeypatch, cli):
     assert "pip install 'tandem-vp[attack]'" in ended.out
 
 
-def test_the_manuals_example_recovers_the_key_from_a_stored_set_too(tmp_path):
-    names = {}
-    exec(example("docs/attacks.md", "python"), names)
-    found = names["found"]
+def test_a_stored_set_gives_the_same_correlation(tmp_path):
+    chip = tandem.Platform("aes")
+    found = tandem.attack(chip.capture(100, random="plaintext"), key=KEY, samples=slice(400, 600))
     assert (found.guess, found.rank) == (KEY, 1)
-    names["chip"].capture(100, random="plaintext").save(tmp_path / "aes.zarr")
+    chip.capture(100, random="plaintext").save(tmp_path / "aes.zarr")
     stored = tandem.open_traces(tmp_path / "aes.zarr")
     last = found.peak_samples[-1]
     again = tandem.attack(stored, key=KEY, samples=slice(last, last + 1))

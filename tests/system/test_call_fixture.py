@@ -1,14 +1,9 @@
-"""The pytest plug-in, and the examples of docs/calling.md."""
+"""The pytest plug-in."""
 
 import shutil
 import subprocess
 import sys
 
-import pytest
-
-from support import example
-
-PAGE = "docs/calling.md"
 MISTAKES = """
 import pytest
 
@@ -27,30 +22,16 @@ def test_failing(tandem_chip):
 """
 
 
-@pytest.fixture
-def project(build, tmp_path):
-    (tmp_path / "tests").mkdir()
-    shutil.copy(build(example(PAGE, "c"), config="rv32"), tmp_path / "tests/crc.elf")
-    return tmp_path
-
-
 def run_pytest(folder):
     command = [sys.executable, "-m", "pytest", "--strict-markers", "-p", "no:hypothesispytest"]
     return subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False).stdout
 
 
-def test_the_first_example(project, monkeypatch, capsys):
-    monkeypatch.chdir(project / "tests")
-    exec(example(PAGE, "python"), {})
-    assert capsys.readouterr().out.startswith("0xcbf43926 ")
-
-
-def test_the_fixture(project, build, write):
-    shutil.copy(build("called.c", config="rv32"), project / "tests/called.elf")
-    write("tests/test_crc.py", example(PAGE, "python", 1))
+def test_mistakes_are_explained(build, write, tmp_path):
     write("tests/test_mistakes.py", MISTAKES)
-    report = run_pytest(project)
-    assert "1 failed, 3 passed, 3 errors" in report
+    shutil.copy(build("called.c", config="rv32"), tmp_path / "tests/called.elf")
+    report = run_pytest(tmp_path)
+    assert "1 failed, 3 errors" in report
     for part in ("needs a platform", '"rv32"', "arguments will not do", "last words"):
         assert part in report
 

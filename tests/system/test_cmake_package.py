@@ -1,6 +1,5 @@
 """The examples that are built with find_package(Tandem), outside the source tree."""
 
-import os
 import re
 import shutil
 import subprocess
@@ -12,43 +11,35 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import tandem
-from support import QUANTA, ROOT, example, figures, numbers, run_example, run_process
+from manual import Page, follow
+from support import QUANTA, ROOT, figures, numbers, run_process
 
-PAGE = "docs/models-cpp.md"
+PAGE = Page("docs/models-cpp.md")
 PACKAGE = Path(tandem.__file__).parent
 # The adder takes 2 us, and the chip runs at 10 MHz.
 LATENCY = 20
+# SystemC's headers take most of the time, so compile them once.
+MORE_MODELS = """
+target_sources(models PRIVATE mistaken_models.cpp)
+set_target_properties(models PROPERTIES UNITY_BUILD ON)
+"""
 
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
-    """A copy of examples/plugin, after the page's commands."""
-    copy = tmp_path_factory.mktemp("example") / "my plugin"
-    shutil.copytree(ROOT / "examples/plugin", copy, ignore=shutil.ignore_patterns("build"))
-    shutil.copy(Path(__file__).with_name("mistaken_models.cpp"), copy)
-    with (copy / "CMakeLists.txt").open("a") as lists:
-        lists.write("target_sources(models PRIVATE mistaken_models.cpp)\n")
+    """The reader's copy of examples/plugin, with more models in it, at the end of the page."""
+    source, home = tmp_path_factory.mktemp("source"), tmp_path_factory.mktemp("my") / "own folder"
+    examples = shutil.copytree(
+        ROOT / "examples", source / "examples", ignore=shutil.ignore_patterns("build")
+    )
+    shutil.copy(Path(__file__).with_name("mistaken_models.cpp"), examples / "plugin")
+    with (examples / "plugin/CMakeLists.txt").open("a") as lists:
+        lists.write(MORE_MODELS)
+    home.mkdir()
     # The linker drops all that it may.
-    flags = "export CXXFLAGS='-Wall -Wextra -Werror' LDFLAGS='-Wl,--gc-sections -s'\n"
-    # SystemC's headers take most of the time, so compile them once.
-    commands = example(PAGE, "sh").replace("-B build", "-B build -DCMAKE_UNITY_BUILD=ON")
-    (copy / "printed").write_text(run_example(flags + commands, copy))
-    return copy
-
-
-def test_the_pages_commands_build_list_describe_and_run_it(folder):
-    printed = (folder / "printed").read_text()
-    assert re.search(r"example\.adder +Adds", printed)
-    assert re.search(r"unrolled .*Rounds in a cycle", printed)
-    assert re.search(r"0x454e028b\W+0x8c6fa548", printed)
-
-
-def test_the_page_shows_the_examples_as_they_are():
-    speck = (ROOT / "examples/plugin/speck.cpp").read_text()
-    assert example(PAGE, "cpp", 0) == speck
-    assert len(speck.splitlines()) < 100
-    assert example(PAGE, "cpp", 1) == (ROOT / "examples/plugin/wrapped_adder.cpp").read_text()
-    assert example(PAGE, "cmake") == (ROOT / "examples/plugin/CMakeLists.txt").read_text()
+    flags = {"CXXFLAGS": "-Wall -Wextra -Werror", "LDFLAGS": "-Wl,--gc-sections -s"}
+    follow(PAGE, home, TANDEM=str(source), **flags)
+    return home / "plugin"
 
 
 def test_a_library_carries_the_version_once(folder, tmp_path):
@@ -233,27 +224,18 @@ def test_a_models_mistake_is_named(adding, mistake, energy, message):
         )
 
 
-def test_a_plain_sc_main_builds_with_an_installed_package(tmp_path):
+def test_an_installed_package_has_all_the_headers_of_a_plain_sc_main(tmp_path):
     assert run_process("--cmake-dir").out == f"{PACKAGE / 'cmake'}\n"
     prefix = tmp_path / "site packages"
 
     def run(*command):
-        quiet = os.environ | {"SC_COPYRIGHT_MESSAGE": "DISABLE"}
-        return subprocess.run(command, cwd=tmp_path, env=quiet, capture_output=True, text=True)
+        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
 
     run("cmake", "--install", PACKAGE.parents[1] / "cmake", "--prefix", prefix).check_returncode()
     configure = ["cmake", ROOT / "examples/sc_main", f"-DCMAKE_PREFIX_PATH={prefix}"]
     assert "Build or install Tandem again" in " ".join(run(*configure).stderr.split())
     shutil.copy(PACKAGE / "libtandem.so", prefix / "tandem")
-    for command in (configure, ["cmake", "--build", "."]):
+    for command in (configure, ["make", "main.cpp.i"]):
         done = run(*command)
         assert done.returncode == 0, done.stdout + done.stderr
-    assert not re.search(
-        r"/usr/include/(sysc/|tlm)", next(tmp_path.rglob("main.cpp.o.d")).read_text()
-    )
-
-    # The product is that of FIPS 197, section 4.2, and takes 4 * 8 + 4 cycles of 20 ns.
-    printed = run("./main").stdout
-    assert printed == example(PAGE, "text")
-    assert "57 * 83 = c1 in 720 ns" in printed
-    assert f"{sum(n * n for n in range(11))} in {21 * 20} ns" in printed
+    assert not re.search(r"/usr/include/(sysc/|tlm)", next(tmp_path.rglob("*.i")).read_text())

@@ -13,7 +13,8 @@ import openssl
 import tandem
 from ec2m_support import BINARY167, wired_for
 from ecc_command import ERROR, INFINITY, ORLANDO_PAAR, Field
-from support import example, run_example, without
+from manual import Page
+from support import without
 
 B_163 = Field(openssl.parameters("B-163").polynomial)
 ADD, INVERT, DOUBLE_AND_ADD, NAF = 1, 4, 6, 7
@@ -133,10 +134,8 @@ def test_either_takes_the_place_of_the_other(config):
     assert orlando_paar.components.ecc.busy_cycles < okada.components.ecc.busy_cycles / 10
 
 
-def test_the_manuals_firmware_prints_openssls_x(write, tmp_path):
-    write("mine.c", example("docs/coprocessors.md", "c"))
-    printed = run_example(example("docs/coprocessors.md", "sh", -1), tmp_path)
-    assert f"{openssl.multiply('B-163', 2000)[0]:048x}" in printed
+def test_the_manual_shows_openssls_x():
+    assert f"{openssl.multiply('B-163', 2000)[0]:048x}" in Page("docs/coprocessors.md").text
 
 
 SLEEPER = """

@@ -7,7 +7,7 @@ from hypothesis import strategies
 import tandem
 from chips import DMA, SHARED
 from debug_support import line_of, rivals
-from support import example, figures
+from support import figures
 
 SMALL = """__data unsigned char inner; __xdata unsigned char outer;
 void put(unsigned char n) {
@@ -220,8 +220,3 @@ def test_a_watchpoint_sees_dma(build, write):
 def test_refusals(small, ask, message):
     with pytest.raises(tandem.Error, match=message):
         ask(small)
-
-
-def test_the_manuals_example(capsys):
-    exec(example("docs/debugging.md", "python"), {})
-    assert capsys.readouterr().out.startswith("breakpoint sign ")

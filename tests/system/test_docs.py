@@ -1,63 +1,70 @@
-"""The manual's generated page is current, and its examples run."""
+"""Every page works as written, and its links and options are real."""
 
 import re
+from urllib.parse import unquote, urlsplit
 
 import pytest
 
-from support import ROOT, example
-from tandem import Platform, _reference
+from manual import PAGES, Page, follow
+from manual.exempt import NOT_RUN
+from support import ROOT
+from tandem import _reference
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+# A fixture of each of these tests follows the page, so that nothing is built twice.
+FOLLOWED_BY = {
+    "docs/hankerson.md": "test_hankerson.py",
+    "docs/models-cpp.md": "test_cmake_package.py",
+    "docs/models-rtl.md": "test_rtl.py",
+    "docs/own-firmware.md": "test_own_firmware.py",
+}
+
+
+@pytest.mark.any_worker
+@pytest.mark.parametrize("name", [name for name in PAGES if name not in FOLLOWED_BY])
+def test_a_page_works_from_top_to_bottom(name, tmp_path):
+    follow(Page(name), tmp_path)
+
+
+@pytest.mark.parametrize(("name", "test"), FOLLOWED_BY.items())
+def test_another_test_follows_the_page(name, test):
+    source = (ROOT / "tests/system" / test).read_text()
+    assert f'PAGE = Page("{name}")' in source
+    assert "follow(PAGE, " in source
+
+
+@pytest.mark.parametrize(("name", "start"), NOT_RUN)
+def test_an_exemption_is_for_one_block(name, start):
+    assert sum(block.text.startswith(start) for block in Page(name).blocks) == 1
+
+
+def test_links_lead_to_files_and_headings():
+    pages = {page.path: page for page in map(Page, PAGES)}
+    broken = []
+    for page in pages.values():
+        for link in page.links:
+            scheme, _, path, _, anchor = map(unquote, urlsplit(link))
+            target = (page.path.parent / path).resolve() if path else page.path
+            if not (scheme or (anchor in pages[target].anchors if anchor else target.exists())):
+                broken.append(f"{page.name}: {link}")
+    assert broken == []
+
+
+def test_the_readme_lists_every_page():
+    assert set(PAGES) - set(Page("README.md").links) == {"README.md"}
+
+
+def test_commands_quoted_in_prose_have_their_options(cli):
+    options = {}
+    for name in PAGES:
+        for span in Page(name).code_spans:
+            if quoted := re.match(r"tandem ([a-z]+)(.*?)( -- |$)", span):
+                options.setdefault(quoted[1], set()).update(re.findall(r"--\w[\w-]*", quoted[2]))
+    assert "--secret" in options["leak"]
+    for command, used in options.items():
+        ended = cli(command, "--help")
+        assert ended.status == 0, command
+        assert used <= set(re.findall(r"--\w[\w-]*", ended.out)), command
 
 
 def test_the_component_reference_is_current():
-    assert (ROOT / "docs/components.md").read_text("utf-8") == _reference.markdown(), "./dev docs"
-
-
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_to_files(page):
-    prose = re.sub(r"```.*?```", "", page.read_text("utf-8"), flags=re.DOTALL)
-    targets = re.findall(r"\]\((?!https://)([^)#]+)", prose)
-    assert [target for target in targets if not (page.parent / target).exists()] == []
-
-
-def test_the_readme_shows_what_a_run_prints(cli):
-    _, *tables = cli("run", "parallel-ecdsa").out.splitlines()
-    assert "\n".join(tables) in (ROOT / "README.md").read_text("utf-8")
-
-
-def test_the_readmes_search_finds_the_documented_split():
-    names = {}
-    exec(example("README.md", "python"), names)
-    assert names["best"] in (65, 66)
-
-
-def test_the_python_examples(capsys):
-    names = {}
-    for index in range(6):
-        exec(example("docs/python.md", "python", index), names)
-    assert re.match(r"0\.\d+ 0x[0-9a-f]{42}\nb'sample' 0x", capsys.readouterr().out)
-    assert names["steps"] == [65]
-    assert names["fit"].values["cpu.power.clock"] == pytest.approx(3e-9, rel=0.01)
-
-
-@pytest.mark.parametrize(("index", "printed"), [(0, "5 ticks\n"), (1, "0xc1\n")])
-def test_the_firmware_examples(build, index, printed):
-    image = build(example("docs/firmware.md", "c", index), config="parallel-ecdsa")
-    bare = {"inputs": None, "outputs": None, "regions": None}
-    result = Platform("parallel-ecdsa", firmware=image, set=bare).run()
-    assert (result.exit_code, result.console) == (0, printed)
-
-
-def test_the_config_example(cli, write):
-    write("chip.json", example("docs/config.md", "json"))
-    write(
-        "mine.c",
-        """unsigned char key[2]; char message[8]; unsigned tag;
-        __attribute__((noipa)) void authenticate(void) { tag = key[0] << 8 | message[0]; }
-        int main(void) { authenticate(); }""",
-    )
-    assert cli("build", "chip.json", "mine.c", "-o", "mine.elf").status == 0
-    ended = cli("run", "chip.json")
-    assert ended.status == 0
-    assert "0x00001f73" in ended.out
+    assert Page("docs/components.md").text == _reference.markdown(), "./dev docs"

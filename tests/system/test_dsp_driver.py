@@ -23,7 +23,7 @@ from dsp_script import (
     Script,
 )
 from dsp_streams import PARTS, Stream
-from support import example
+from manual import Page
 
 DRIVER = '#include "drivers/dsp.h"\n'
 PORTED = ["arm7tdmi", "rv32"]
@@ -144,12 +144,9 @@ def test_the_port_costs_what_the_manual_says(dsp_chip, core, issue, put, get):
     assert {name: (chip.call(name, Op.NOP).cycles - overhead) / 10 for name in expected} == expected
 
 
-@pytest.mark.parametrize("core", PORTED)
-def test_the_manuals_example(dsp_chip, core):
-    main = """int32_t a[] = {3, -4, 500}, b[] = {7, 6, -1000}, product;
-        int main(void) { product = dot_product(a, b, 3); return dsp_failed(DSP_BASE); }"""
-    chip = dsp_chip(core, source=example("docs/mac2424.md", "c") + main)
-    assert (chip.run().exit_code, chip.variables["product"]) == (0, 21 - 24 - 500_000)
+def test_the_manuals_example_suits_the_arm_too(dsp_chip):
+    result = dsp_chip("arm7tdmi", source=Page("docs/mac2424.md").files["dot.c"]).run()
+    assert (result.exit_code, result.console) == (0, f"{21 - 24 - 500_000}\n")
 
 
 @pytest.mark.parametrize("action", [Action.PORT_ISSUE, Action.PORT_PUT, Action.PORT_GET])
@@ -161,22 +158,6 @@ def test_a_core_that_is_not_the_owner_faults_and_is_told_why(dsp_chip, core, act
     assert (result.stop, result.fault.cause) == ("fault", "undefined_instruction")
     assert "owner" in result.fault.message
     assert result.components.dsp.busy_cycles == 0
-
-
-def test_the_warning_is_the_manuals(dsp_chip, cli, write):
-    source = """const uint32_t program[] = {DSP_NOP(), DSP_MOVE(DSP_Y0, DSP_NUMBER(0x8000)),
-          DSP_NOP(), DSP_MAC(DSP_A, DSP_X0_INC, DSP_Y0_INC)};
-        int main(void) {
-          dsp_load(DSP_BASE, 0, program, 4);
-          dsp_port_issue(DSP_CALL(DSP_NUMBER(0)));
-          return dsp_port_get(DSP_A);
-        }"""
-    write("chip.json", example("docs/mac2424.md", "json"))
-    write("main.c", DRIVER + source)
-    assert cli("build", "chip.json", "main.c", "-o", "main.elf").status == 0
-    ended = cli("run", "chip.json", "--firmware", "main.elf")
-    warning = example("docs/mac2424.md", "text").strip()
-    assert warning in ended.out + ended.err
 
 
 @pytest.mark.parametrize(

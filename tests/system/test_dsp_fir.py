@@ -1,13 +1,9 @@
 """examples/fir_filter, against NumPy's integers."""
 
-import re
-import subprocess
-import sys
-
 import numpy as np
 import pytest
 
-from support import ROOT, example
+from support import ROOT
 from tandem import Platform
 
 FOLDER = ROOT / "examples/fir_filter"
@@ -63,11 +59,3 @@ def test_the_guard_bits_hold_a_sum_on_its_way(fir):
 def test_a_tap_costs_one_cycle(fir):
     short, long = (fir(np.ones(count, int), np.ones(100, int))[1] for count in (20, 21))
     assert long - short == 100
-
-
-def test_the_script_prints_what_the_manual_shows(tmp_path):
-    command = [sys.executable, FOLDER / "low_pass.py"]
-    printed = subprocess.check_output(command, cwd=tmp_path, text=True)
-    assert float(re.search(r"or (\S+) of the last bit", printed)[1]) < 4
-    assert printed == example("docs/mac2424.md", "text", 1)
-    assert example("docs/mac2424.md", "c", 1) in (FOLDER / "fir.c").read_text("utf-8")

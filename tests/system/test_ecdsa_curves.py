@@ -3,7 +3,6 @@
 import hashlib
 import hmac
 import random
-import shlex
 
 import pytest
 
@@ -12,7 +11,6 @@ import tandem
 from ecc_command import Field
 from ecdsa_support import COPROCESSORS, ENGINES, chip, run
 from openssl import CURVES, HASHES
-from support import example
 
 OPERATIONS = ["sign", "verify", "keygen", "public-key", "validate", "ecdh"]
 N = openssl.N
@@ -300,10 +298,3 @@ def test_a_coprocessor_for_another_field_gives_no_verdict(settings, operation):
     generator = key(openssl.parameters("K-233").generator)
     assert "coprocessor refused" in refusal(small, operation=operation, **generator)
     assert "ecc" in small.run()["warnings"]
-
-
-def test_the_manuals_commands(cli):
-    commands = example("docs/ecdsa.md", "sh").splitlines()
-    assert commands
-    for command in commands:
-        assert cli(*shlex.split(command)[1:], "--set", "expect.valid=1").status == 0, command

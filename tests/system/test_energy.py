@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 
 import openssl
 import tandem
-from support import FIRMWARE, QUANTA, WITH_FIRMWARE, example, figures
+from manual import Page
+from support import FIRMWARE, QUANTA, WITH_FIRMWARE, figures
 from tandem._simulation import Override, Simulation
 
 CORES = ["arm7tdmi", "rv32", "mcs51"]
@@ -298,12 +299,9 @@ def test_a_quantity_is_read_as_people_write_it(text):
     assert ours.run().components.supply == pytest.approx(dict(default.run().components.supply))
 
 
-def test_the_manuals_config(write, build):
-    chip = tandem.Platform(
-        write("chip.json", example("docs/power.md", "json")), firmware=build("toggles.c")
-    )
+def test_a_config_sets_coefficients(write):
+    chip = tandem.Platform(write("chip.json", Page("docs/power.md").files["chip.json"]))
     assert chip.power_coefficients["cpu.power.clock"] == 3e-9
-    assert chip.run().energy_j > 0
 
 
 def test_a_slow_peripheral_does_not_delay_a_brown_out():

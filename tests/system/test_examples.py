@@ -1,13 +1,12 @@
-"""The example scripts, and the commands of docs/partitioning.md."""
+"""The example scripts."""
 
 import re
-import shlex
 import subprocess
 import sys
 
 import pytest
 
-from support import ROOT, example
+from support import ROOT
 
 NONCE = 0x1234_5678_9ABC_DEF0_1234_5678_9ABC_DEF0_1234_5678
 PRINTS = {
@@ -22,20 +21,3 @@ PRINTS = {
 def test_a_script_prints_its_answer(script, tmp_path):
     printed = subprocess.check_output([sys.executable, script], cwd=tmp_path, text=True)
     assert re.search(PRINTS[script.stem], printed), printed
-
-
-@pytest.mark.parametrize(
-    ("index", "answer"),
-    [
-        (0, r"55 +4 +22 +20,426 +37\.9\d ms"),
-        (1, r"\n +2[123] .*37\.\d\d ms"),
-        (2, r"sleep cycles +6\d\d,\d\d\d"),
-        (3, r"\n +1000 +28,052 "),
-    ],
-)
-def test_a_command_gives_the_answer_on_the_page(cli, tmp_path, index, answer):
-    command = example("docs/partitioning.md", "sh", index).replace("\\\n", "")
-    ended = cli(*shlex.split(command)[1:], "--report", "out.html")
-    assert ended.status == 0, ended.err
-    assert re.search(answer, ended.out), ended.out
-    assert "<svg" in (tmp_path / "out.html").read_text("utf-8")

@@ -3,7 +3,7 @@
 import pytest
 
 import tandem
-from support import example
+from manual import Page
 
 SOURCE = """
     #include <stdint.h>
@@ -34,7 +34,7 @@ SOURCE = """
 
 @pytest.fixture
 def config(write):
-    return write("chip.json", example("docs/firmware.md", "json"))
+    return write("chip.json", Page("docs/firmware.md").files["chip.json"])
 
 
 def test_each_answers_at_its_offsets_and_counts(config, build):

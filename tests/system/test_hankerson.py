@@ -2,7 +2,6 @@
 
 import functools
 import itertools
-import subprocess
 from statistics import fmean
 
 import pytest
@@ -19,7 +18,8 @@ from ec2m_support import (
     point,
     scalars,
 )
-from support import COMMAND, example, numbers
+from manual import Page, follow
+from support import numbers
 from tandem._studies import hankerson as study
 
 MULTIPLICATIONS = [
@@ -43,20 +43,14 @@ def in_c(prefix, name):
     return prefix + name.replace("-", "_")
 
 
+PAGE = Page("docs/hankerson.md")
+
+
 @pytest.fixture(scope="module")
 def manuals_program(tmp_path_factory):
-    """Its image, and how the manual's commands for it ended."""
     folder = tmp_path_factory.mktemp("manual")
-    (folder / "mine.c").write_text(example("docs/hankerson.md", "c"))
-    commands = example("docs/hankerson.md", "sh", -1)
-    script = (
-        f'tandem() {{ {" ".join(COMMAND)} "$@"; }}\npython() {{ {COMMAND[0]} "$@"; }}\n{commands}'
-    )
-    ended = subprocess.run(
-        ["bash", "-ec", script], cwd=folder, capture_output=True, text=True, check=False
-    )
-    assert ended.returncode == 0, ended.stderr
-    return folder / "mine.elf", ended
+    follow(PAGE, folder)
+    return folder / "mine.elf"
 
 
 @pytest.fixture(scope="module", params=["arm7tdmi", "rv32"])
@@ -65,7 +59,7 @@ def library(request):
     if request.param == "arm7tdmi":
         config, image = "hankerson", None
     else:
-        config, (image, _) = "rv32", request.getfixturevalue("manuals_program")
+        config, image = "rv32", request.getfixturevalue("manuals_program")
     return functools.cache(functools.partial(Library, config, image))
 
 
@@ -237,7 +231,5 @@ def test_a_bad_input_is_refused_with_the_choices(chip, inputs, message):
     assert message in result.console
 
 
-def test_the_manuals_program_builds_and_prints_openssls_x(manuals_program):
-    _, ended = manuals_program
-    assert "warning" not in ended.stderr
-    assert f"{openssl.multiply('K-233', 2000)[0]:064x}" in ended.stdout
+def test_the_manual_shows_openssls_x():
+    assert f"{openssl.multiply('K-233', 2000)[0]:064x}" in PAGE.text

@@ -1,7 +1,6 @@
 """tandem leak finds what was planted, at its line, and nothing else."""
 
 import math
-import shlex
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -12,7 +11,7 @@ from scalib.metrics import Ttest
 
 import tandem
 from leak_support import CORES, DETACHED, WITH_RESET, joined, line_of, planted, with_unit
-from support import example, without
+from support import without
 from tandem._leak import tally, welch
 
 MASKED = {"secret": "secret", "random": ["mask", "public_byte"]}
@@ -376,30 +375,3 @@ def test_the_command(cli, tmp_path):
 )
 def test_refusals(cli, options, message):
     cli("leak", "aes", *options).assert_refused(message)
-
-
-def test_the_tutorial(cli, write, capfd):
-    page = "docs/leakage-tutorial.md"
-    write("pin.c", example(page, "c", 0))
-    write("shares.c", example(page, "c", 1))
-
-    def follow(step):
-        commands = example(page, "sh", step).replace("\\\n", "").splitlines()
-        return [cli(*shlex.split(command.replace("100000", "5000"))[1:]) for command in commands][
-            -1
-        ]
-
-    assert "do not line up" in follow(0).err
-    exec(example(page, "python"))
-    assert set(capfd.readouterr().out.strip("[]\n").split()) == {"1"}
-    assert "timing  pin.c:9" in follow(1).out
-    steady = follow(2)
-    assert (steady.status, "timing" in steady.out) == (1, False)
-    assert "|t| is 0.0" in follow(3).out
-    assert "shares.c:11" in follow(4).err
-    assert follow(5).status == 0
-
-
-def test_the_python_of_the_manual(capfd):
-    exec(example("docs/leakage.md", "python"))
-    assert capfd.readouterr().out.startswith("True ")

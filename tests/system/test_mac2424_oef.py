@@ -3,14 +3,13 @@
 import functools
 import itertools
 import random
-import shlex
 from array import array
 
 import pytest
 
 import tandem
 from extension_fields import Curve
-from support import ROOT, example, numbers
+from support import ROOT, numbers
 from tandem._cli import main
 from tandem._studies import mac2424
 
@@ -191,11 +190,3 @@ def test_the_study_has_both_tables_and_meets_them():
     assert [each.figure for each in figures if not each.ok] == []
     published = {187, 141, 723, 667, 670, 5378, 39, 90, 2448265, 2711543, 3632657, None}
     assert {each.published for each in figures} == published
-
-
-def test_the_manuals_sweep_ranks_the_ways(cli):
-    _, *arguments = shlex.split(example("docs/mac2424-oef.md", "sh", 1).replace("\\\n", ""))
-    ended = cli(*arguments, "--jobs", "1")
-    assert ended.status == 0
-    rows = [line.split() for line in ended.out.splitlines() if " multiplication " in line]
-    assert [row[0] for row in sorted(rows, key=lambda row: float(row[3]))] == WAYS

@@ -7,7 +7,6 @@ import pytest
 
 import tandem
 from mcs51_support import assemble, bare, compile_c, framed, on_tandem, on_ucsim, run
-from support import example
 
 MIXED = r"""
 #include <stdint.h>
@@ -184,8 +183,3 @@ def test_the_bus_timer_counts_the_clocks_of_movx(tmp_path):
 def test_reset_pc_is_a_code_address(tmp_path):
     source = ".area CODE (ABS) | .org 0 | inc dptr | inc dptr | .db 0xa5,0xa5,0"
     assert run(assemble(tmp_path, source), cpu__reset_pc=1).exit_code == 1
-
-
-def test_the_manuals_example(tmp_path):
-    result = run(compile_c(tmp_path, example("docs/mcs51.md", "c")))
-    assert (result.stop, result.console) == ("halt", "hello\n")

@@ -1,17 +1,17 @@
-"""docs/own-firmware.md, followed as a reader would."""
+"""docs/own-firmware.md, followed as a reader would, and then with the mistakes that it lists."""
 
 import json
-import re
 import shlex
+import shutil
 import subprocess
 import zlib
-from pathlib import Path
 
 import pytest
 
-PAGE = (Path(__file__).parents[2] / "docs/own-firmware.md").read_text("utf-8")
-FILES = dict(re.findall(r"^`(\S+)`:\n\n```\w+\n(.*?)```", PAGE, re.DOTALL | re.MULTILINE))
-RECORD, CHECK = re.findall(r"```sh\n(.*?)```", PAGE, re.DOTALL)
+from manual import Page, follow
+
+PAGE = Page("docs/own-firmware.md")
+CHECK = shlex.split(PAGE.blocks[-1].text.splitlines()[-1])[1:]
 
 # An edit to a file, and the exit status and the message that the page promises for it.
 MISTAKES = {
@@ -24,33 +24,15 @@ MISTAKES = {
 }
 
 
-@pytest.fixture
-def follow(cli, tmp_path):
-    """Runs a block of commands up to the first that fails, and gives how the last one ended."""
-
-    def run(block):
-        for program, *arguments in map(shlex.split, block.splitlines()):
-            if program == "make":
-                # An edit may come within the file system's tick of the last build.
-                subprocess.run(["make", "--always-make", *arguments], cwd=tmp_path, check=True)
-            elif (ended := cli(*arguments)).status != 0:
-                break
-        return ended
-
-    return run
+@pytest.fixture(scope="module")
+def project(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("project")
+    follow(PAGE, folder)
+    return folder
 
 
-@pytest.fixture(autouse=True)
-def _project_with_baseline(write, follow):
-    for name, text in FILES.items():
-        write(name, text)
-    assert follow(RECORD).status == 0
-
-
-def test_the_check_passes(follow, tmp_path):
-    ended = follow(CHECK)
-    assert (ended.status, ended.err) == (0, "")
-    result = json.loads((tmp_path / "result.json").read_text())
+def test_the_check_passes(project):
+    result = json.loads((project / "result.json").read_text())
     assert (result["stop"], result["regions"]["crc32"]["count"]) == ("halt", 1)
     assert int(result["outputs"]["checksum"], 16) == zlib.crc32(b"123456789")
 
@@ -58,9 +40,11 @@ def test_the_check_passes(follow, tmp_path):
 @pytest.mark.parametrize(
     ("name", "old", "new", "status", "message"), MISTAKES.values(), ids=MISTAKES
 )
-def test_the_check_catches(follow, write, name, old, new, status, message):
-    write(name, FILES[name].replace(old, new))
-    ended = follow(CHECK)
+def test_the_check_catches(project, cli, write, tmp_path, name, old, new, status, message):
+    shutil.copytree(project, tmp_path, dirs_exist_ok=True)
+    write(name, PAGE.files[name].replace(old, new))
+    subprocess.run(["make", "--always-make"], check=True)
+    ended = cli(*CHECK)
     assert ended.status == status
     assert message in ended.err
-    assert message in PAGE
+    assert message in PAGE.text

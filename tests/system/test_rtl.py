@@ -9,9 +9,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import tandem
-from support import QUANTA, ROOT, example, figures, numbers, run_example, run_process
+from manual import Page, follow
+from support import QUANTA, ROOT, figures, numbers, run_process
 
-PAGE = "docs/models-rtl.md"
+PAGE = Page("docs/models-rtl.md")
 HERE = Path(__file__).parent / "rtl"
 POLYNOMIAL = 1 << 163 | 0xC9
 
@@ -36,15 +37,17 @@ tandem_verilate(gf163 SOURCES gf163.sv PREFIX Vbit_serial VERILATOR_ARGS -GDIGIT
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
-    """A copy of examples/rtl, after the page's commands."""
-    copy = tmp_path_factory.mktemp("example") / "rtl"
-    shutil.copytree(ROOT / "examples/rtl", copy, ignore=shutil.ignore_patterns("build"))
-    shutil.copytree(HERE, copy, dirs_exist_ok=True)
-    with (copy / "CMakeLists.txt").open("a") as lists:
+    """The reader's copy of examples/rtl, with more modules in it, at the end of the page."""
+    source, home = tmp_path_factory.mktemp("source"), tmp_path_factory.mktemp("home")
+    example = source / "examples/rtl"
+    shutil.copytree(ROOT / "examples/rtl", example, ignore=shutil.ignore_patterns("build"))
+    shutil.copytree(HERE, example, dirs_exist_ok=True)
+    with (example / "CMakeLists.txt").open("a") as lists:
         lists.write(MORE_MODULES)
-    cached = f"export CMAKE_CXX_COMPILER_LAUNCHER=ccache CCACHE_BASEDIR='{copy}'\n"
-    script = "tandem build chip.json script.c -o script.elf"
-    run_example(cached + example(PAGE, "sh") + script, copy)
+    copy = home / "rtl"
+    cached = {"CMAKE_CXX_COMPILER_LAUNCHER": "ccache", "CCACHE_BASEDIR": str(copy)}
+    follow(PAGE, home, TANDEM=str(source), **cached)
+    assert run_process("build", "chip.json", "script.c", "-o", "script.elf", cwd=copy).status == 0
     return copy
 
 
@@ -107,10 +110,9 @@ def test_the_verilog_gives_the_models_products_and_pythons(folder, kind, cycles)
         assert "warnings" not in result
 
 
-def test_the_page_shows_the_example_and_its_cycles(folder):
-    assert example(PAGE, "cmake") == (ROOT / "examples/rtl/CMakeLists.txt").read_text()
+def test_the_page_shows_the_examples_cycles(folder):
     result = multiplier(folder).run()
-    page = (ROOT / PAGE).read_text()
+    page = PAGE.text
     units, regions = result.components, result.regions
     assert f"| {units.rtl.busy_cycles} | {units.ecc.busy_cycles} |" in page
     assert f"| {regions.multiply_in_rtl.cycles} | {regions.multiply_in_model.cycles} |" in page

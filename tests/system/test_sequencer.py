@@ -3,16 +3,17 @@
 import hashlib
 import random
 import re
-import subprocess
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ecc_command
+import openssl
 import tandem
 from ecc_command import INFINITY, ORLANDO_PAAR, Field
-from support import BUNDLED, example, run_example, without
+from manual import Page
+from support import BUNDLED, without
 from sweep_support import InThisProcess
 
 BUILT_IN = (BUNDLED.parent / "sequencer/built-in.seq").read_text()
@@ -262,21 +263,18 @@ def test_the_manuals_quicker_inversion(cli, write):
     assert without(again, "host") == without(after, "host")
 
 
-def test_the_manuals_check_tells_a_right_program_from_a_wrong_one(write, tmp_path):
-    check = example("docs/sequencer.md", "sh", 1)
-    write("mine.seq", with_itoh_tsujii())
-    run_example(check, tmp_path)
-    for name in "XY":
-        write("mine.seq", BUILT_IN.replace(f"{name} = restore {name}", ""))
-        with pytest.raises(subprocess.CalledProcessError, match="exit status 1"):
-            run_example(check, tmp_path)
+@pytest.mark.parametrize("name", "XY")
+def test_an_expected_point_shows_up_a_wrong_program(cli, write, name):
+    point = openssl.multiply("B-163", 2000)
+    expected = [f"--set=expect.{axis}={value:#x}" for axis, value in zip("xy", point, strict=True)]
+    write("mine.seq", BUILT_IN.replace(f"{name} = restore {name}", ""))
+    ended = cli("run", "okada-asic", "--set=ecc.program=mine.seq", "--set=inputs.k=2000", *expected)
+    assert ended.status == 1
+    assert f'"{name.lower()}" is not as expected' in ended.err
 
 
-def test_the_manuals_square_root(write, tmp_path):
-    for language in "seq", "c", "json":
-        write(f"root.{language}", example("docs/sequencer.md", language))
-    printed = run_example(example("docs/sequencer.md", "sh", -1), tmp_path)
-    root = int(re.search(r"^root +(\w+)", printed, re.MULTILINE)[1], 16)
+def test_the_manual_expects_the_true_square_root():
+    root = int(re.search(r"expect\.root=(\w+)", Page("docs/sequencer.md").text)[1], 16)
     assert Field(0x11B).multiply(root, root) == 0x57
 
 

@@ -6,7 +6,7 @@ from hypothesis import strategies
 
 import tandem
 from chips import DMA, SHARED, assemble, at_every_quantum, cores, outcome, saved
-from support import example
+from manual import Page
 
 DRIVERS = "".join(f'#include "drivers/{name}.h"\n' for name in ("cpu", "intc", "mailbox"))
 DRIVERS += "#include <stdio.h>\n#define WORDS ((volatile uint32_t*)SHARED_BASE)\n"
@@ -212,7 +212,7 @@ def test_names_of_another_core_begin_with_its_own(cli, pair):
 
 
 def test_a_name_that_only_another_core_has_is_suggested(cli, build, write):
-    config = write("mixed.json", example("docs/several-cores.md", "json", 1))
+    config = write("mixed.json", Page("docs/several-cores.md").files["mixed.json"])
     first = "int mine; int main(void) { while (!*(volatile char*)0xC000) {} return 0; }"
     second = """__xdata char given;
     void idle(void) {}

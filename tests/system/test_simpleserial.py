@@ -9,7 +9,7 @@ import pytest
 
 import tandem
 from aes_support import openssl_aes
-from support import ROOT, example, run_example
+from support import ROOT
 
 FOLDER = ROOT / "examples/simpleserial"
 SOURCES = [FOLDER / "target.c", ROOT / "sw/crypto/aes.c", ROOT / "sw/crypto/aes_sbox.c"]
@@ -57,10 +57,3 @@ def test_a_bad_line_changes_nothing(firmware, line):
 def test_the_script_captures_traces(tmp_path):
     printed = subprocess.check_output([sys.executable, FOLDER / "capture.py"], cwd=tmp_path)
     assert re.match(rb"100 traces of \d{4} samples, .* each with the right ciphertext", printed)
-
-
-def test_the_commands_in_the_manual(tmp_path):
-    for folder in ("sw", "examples"):
-        (tmp_path / folder).symlink_to(ROOT / folder)
-    run_example(example("docs/aes.md", "sh", 2), tmp_path)
-    assert (tmp_path / "target.zarr").is_dir()

@@ -5,7 +5,7 @@ import pytest
 
 import spice
 import tandem
-from support import example
+from manual import Page
 
 DETACHED = {"supply.type": "supply.detached"}
 SMOOTHED = {"supply.type": "supply.smoothed"}
@@ -174,9 +174,9 @@ def test_the_probe_is_seeded_and_leaves_the_voltage_clean(trace):
     assert not np.array_equal(noisy.pin_a, other.pin_a)
 
 
-def test_the_manuals_example(write, firmware):
-    config = write("card.json", example("docs/supplies.md", "json"))
-    got = tandem.Platform(config, firmware=firmware, energy=True).power()
+def test_the_manuals_probe_samples_and_rounds(write):
+    config = write("card.json", Page("docs/supplies.md").files["card.json"])
+    got = tandem.Platform(config).power()
     assert got.result["exit_code"] == 0
     np.testing.assert_allclose(np.diff(got.time_s), 1 / 20e6)
     levels = got.pin_a / 0.2 * 4095

@@ -16,7 +16,7 @@ import pytest
 
 import tandem
 from mcs51_support import compile_c
-from support import COMMAND, example
+from support import COMMAND
 from sweep_support import InThisProcess, assert_equal_to_single_runs, journals
 
 
@@ -232,7 +232,8 @@ def test_workers_need_none_of_the_files(tmp_path, write, flags):
 
 
 def test_a_script_needs_no_main_guard(write):
-    script = write("script.py", 'print("once")\n' + example("docs/sweeps.md", "python"))
+    sweep = 'tandem.sweep("parallel-ecdsa", {"inputs.m1": range(20)}, jobs=2)'
+    script = write("script.py", f'import tandem\nprint("once")\nprint(*{sweep}.columns)')
     done = subprocess.run([sys.executable, script], capture_output=True, text=True, check=True)
     assert (done.stdout.count("once"), done.stderr) == (1, "")
     assert "regions.sign.time_s" in done.stdout
@@ -252,10 +253,3 @@ def test_a_terminal_shows_progress():
     assert len(json.loads(out)["rows"]) == 7
     os.close(ours)
     os.close(theirs)
-
-
-def test_the_manuals_question_is_answered(cli, tmp_path):
-    command, *printed = example("docs/sweeps.md", "console").replace("\\\n", "").splitlines()
-    ended = cli(*command.replace("'", "").split()[2:])
-    assert (ended.status, ended.out.splitlines()) == (0, printed)
-    assert "Pareto front" in (tmp_path / "out.html").read_text("utf-8")

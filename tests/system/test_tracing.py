@@ -12,7 +12,7 @@ from vcd.reader import TokenKind, tokenize
 from vcdvcd import VCDVCD
 
 import chips
-from support import example, run_example, run_process, symbols, without
+from support import run_process, symbols, without
 from tandem._replay import instructions, replay
 
 ALL = ["--trace=t.txt", "--bus-log=b.txt", "--vcd=w.vcd"]
@@ -320,14 +320,6 @@ def test_a_region_that_is_never_called_leaves_them_empty(cli, ticking):
 def test_refusals_leave_no_file(cli, ticking, tmp_path, options, said):
     cli("run", *ticking, *options).assert_refused(said)
     assert list(tmp_path.iterdir()) == []
-
-
-def test_the_manuals_example(write, tmp_path):
-    write("crash.c", example("docs/tracing.md", "c"))
-    printed = run_example(example("docs/tracing.md", "sh"), tmp_path).splitlines()[-3:]
-    shown = example("docs/tracing.md", "text").splitlines()[-3:]
-    # Cycles and addresses depend on the start-up code.
-    assert [line.split()[4:] for line in printed] == [line.split()[4:] for line in shown]
 
 
 def test_an_input_from_a_pipe_cannot_be_replayed(build, tmp_path):

@@ -1,0 +1,10 @@
+"""The blocks that no test runs: by page and by how each begins, with the reason."""
+
+NOT_RUN = {
+    ("README.md", "./dev run"): "it installs system packages, and starts these tests",
+    ("docs/sweeps.md", "dask scheduler"): "it needs several machines; see test_sweep_cluster.py",
+}
+
+
+def is_exempt(page, block):
+    return any(page.name == name and block.text.startswith(start) for name, start in NOT_RUN)
