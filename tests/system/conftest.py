@@ -23,6 +23,12 @@ hypothesis.settings.register_profile(
 hypothesis.settings.load_profile("seeded")
 
 
+def pytest_itemcollected(item):
+    """A file's tests share its fixtures, so they go to one worker."""
+    if not item.get_closest_marker("any_worker"):
+        item.add_marker(pytest.mark.xdist_group(item.path.name))
+
+
 @pytest.fixture(autouse=True)
 def _own_cache(tmp_path_factory, request, monkeypatch):
     """A sweep must neither resume another test's nor leave rows in the user's cache."""
