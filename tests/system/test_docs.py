@@ -46,7 +46,7 @@ def test_links_lead_to_files_and_headings():
             target = (page.path.parent / path).resolve() if path else page.path
             if not (scheme or (anchor in pages[target].anchors if anchor else target.exists())):
                 broken.append(f"{page.name}: {link}")
-    assert broken == []
+    assert not broken, "\n".join(broken)
 
 
 def test_the_readme_lists_every_page():

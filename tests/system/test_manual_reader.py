@@ -19,6 +19,7 @@ WRONG = {
         "```sh\necho 12\n```\n```text\n1\n```",
         "```python\nprint(1)\nprint(2)\n```\n```text\n2\n1\n```",
     ],
+    "it warns": ["```sh\necho '#warning' | cc -E -\n```"],
     "nothing has run": ["```text\n1\n```"],
     "no treatment": ["```c\nint x;\n```", "```\nls\n```", "Type:\n\n    ls"],
     "nothing uses a.c": ["`a.c`:\n```c\nint x;\n```"],

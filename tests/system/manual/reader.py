@@ -13,6 +13,7 @@ from manual.exempt import is_exempt
 from support import ROOT
 
 HOST_TIME = re.compile(r"(?<=simulated in )[\d.]+ \w+")
+COMPILERS_WARNING = re.compile(r":\d+: warning\b")
 READ_UNNAMED_BY = {"Makefile": "make", "CMakeLists.txt": "cmake"}
 
 
@@ -68,6 +69,7 @@ class _Reader:
     def run_commands(self, block):
         self.printed, self.folder = shell.run(block.text, self.folder, self.variables)
         _require(self.folder, block, f"a command failed:\n{block.text}\n{self.printed}")
+        _require(not COMPILERS_WARNING.search(self.printed), block, f"it warns:\n{self.printed}")
 
     def run_python(self, block):
         with (
@@ -87,6 +89,4 @@ class _Reader:
             for text in (block.text, self.printed)
         )
         same = doctest.OutputChecker().check_output(f"...{shown}...", printed, doctest.ELLIPSIS)
-        _require(
-            same, block, f"the page shows\n{block.text}\nbut this was printed:\n{self.printed}"
-        )
+        _require(same, block, f"the page has\n{block.text}\nbut this was printed:\n{self.printed}")
