@@ -72,6 +72,12 @@ set_source_files_properties(platform/config/shared_library.cpp PROPERTIES
   COMPILE_DEFINITIONS TANDEM_VERSION="${PROJECT_VERSION}")
 target_link_libraries(tandem PRIVATE ${CMAKE_DL_LIBS})
 target_link_options(tandem PRIVATE LINKER:-Bsymbolic-functions)
+if(TANDEM_SANITIZE)
+  # What guides `./dev fuzz`.
+  target_sources(tandem PRIVATE tests/fuzz/edges.cpp)
+  target_compile_options(tandem PRIVATE -fsanitize-coverage=trace-pc)
+  target_compile_options(models PRIVATE -fsanitize-coverage=trace-pc)
+endif()
 install(TARGETS tandem LIBRARY DESTINATION tandem)
 
 add_subdirectory(platform/python)

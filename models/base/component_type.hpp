@@ -63,15 +63,11 @@ void add_component_type(ComponentType type);
 template <class Model>
 struct Declaration {
   explicit Declaration(ComponentType type) {
-    ParameterBinder binder;
-    typename Model::Settings{}.declare(binder);
-    type.parameters = binder.parameters();
+    using Settings = typename Model::Settings;
+    type.parameters = parameters_of<Settings>();
     type.create = [](const char* name, const Environment& environment,
                      const ParameterValues& values) {
-      typename Model::Settings settings;
-      ParameterBinder filler(values);
-      settings.declare(filler);
-      return std::make_unique<Model>(name, environment, settings);
+      return std::make_unique<Model>(name, environment, settings_from<Settings>(values));
     };
     add_component_type(std::move(type));
   }

@@ -123,6 +123,21 @@ class ParameterBinder {
   std::vector<Parameter> parameters_;
 };
 
+template <class Settings>
+std::vector<Parameter> parameters_of() {
+  ParameterBinder binder;
+  Settings{}.declare(binder);
+  return binder.parameters();
+}
+
+template <class Settings>
+Settings settings_from(const ParameterValues& values) {
+  Settings settings;
+  ParameterBinder binder(values);
+  settings.declare(binder);
+  return settings;
+}
+
 /// For constructors: settings made by hand get the same checks as a config's.
 template <class Settings>
 Settings checked(Settings settings) {

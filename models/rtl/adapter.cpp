@@ -85,15 +85,11 @@ ComponentType Adapter::declared(ComponentType own, const Maker& make, bool has_i
   if (has_interrupt) own.ports.push_back({"irq", PortKind::kInterruptOutput, "Its output `irq`."});
   own.counters = {kBusyCycles, kArea};
   own.power = unit_power({kSignalsSource});
-  ParameterBinder binder;
-  Settings{}.declare(binder);
-  own.parameters = binder.parameters();
+  own.parameters = parameters_of<Settings>();
   own.create = [make, registers = own.registers](const char* name, const Environment& environment,
                                                  const ParameterValues& values) {
-    Settings settings;
-    ParameterBinder filler(values);
-    settings.declare(filler);
-    return std::make_unique<Adapter>(name, environment, settings, make, registers);
+    return std::make_unique<Adapter>(name, environment, settings_from<Settings>(values), make,
+                                     registers);
   };
   return own;
 }

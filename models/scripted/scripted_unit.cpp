@@ -62,14 +62,10 @@ ComponentType ScriptedUnit::declared(Design design) {
                      .power = unit_power({kRegistersSource}),
                      .parameters = layout->design.parameters};
   for (const Layout::Mapped& each : layout->mapped) type.registers.push_back(&each.declared);
-  ParameterBinder binder;
-  Settings{}.declare(binder);
-  std::ranges::copy(binder.parameters(), std::back_inserter(type.parameters));
+  std::ranges::copy(parameters_of<Settings>(), std::back_inserter(type.parameters));
   type.create = [layout](const char* name, const Environment& environment,
                          const ParameterValues& values) {
-    Settings settings;
-    ParameterBinder filler(values);
-    settings.declare(filler);
+    const auto settings = settings_from<Settings>(values);
     auto script = layout->design.start(name, environment.clock, values);
     return std::unique_ptr<Component>(
         new ScriptedUnit(name, environment, settings, layout, std::move(script)));

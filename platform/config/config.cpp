@@ -93,9 +93,8 @@ Probe::Settings read_probe(const Json& document, Json& resolved) {
   probe->expect(Kind::kObject, R"(an object, such as {"noise": "50 uA"})");
   const ParameterValues values = read_parameters(*probe, probe_parameters(), "the probe");
   resolve_parameters(*probe, probe_parameters(), values, resolved.set("probe", Json::object()));
-  ParameterBinder binder(values);
   try {
-    settings.declare(binder);
+    settings = settings_from<Probe::Settings>(values);
   } catch (const ParameterError& error) {
     const Json* blamed = probe->find(error.parameter);
     (blamed != nullptr ? blamed : probe)->refuse(error.problem);
@@ -177,11 +176,7 @@ const ComponentConfig& Config::supply() const {
 }
 
 const std::vector<Parameter>& probe_parameters() {
-  static const std::vector<Parameter> kAll = [] {
-    ParameterBinder binder;
-    Probe::Settings{}.declare(binder);
-    return binder.parameters();
-  }();
+  static const std::vector<Parameter> kAll = parameters_of<Probe::Settings>();
   return kAll;
 }
 

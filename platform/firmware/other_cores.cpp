@@ -7,13 +7,13 @@
 namespace tandem {
 namespace {
 
-using Bytes = std::span<const std::uint8_t>;
+using ByteView = std::span<const std::uint8_t>;
 
-std::uint32_t word_at(Bytes bytes, std::size_t offset) {
+std::uint32_t word_at(ByteView bytes, std::size_t offset) {
   return offset + 4 <= bytes.size() ? boost::endian::load_little_u32(&bytes[offset]) : 0;
 }
 
-bool starts_with_arm_vectors(Bytes bytes) {
+bool starts_with_arm_vectors(ByteView bytes) {
   int jumps = 0;
   for (std::size_t vector = 0; vector < 8; ++vector) {
     const std::uint32_t word = word_at(bytes, 4 * vector);

@@ -42,7 +42,7 @@ struct SRecord {
   std::size_t line;
 };
 
-SRecord next_record(RecordReader& reader) {
+SRecord next_s_record(RecordReader& reader) {
   reader.advance();
   const char digit = reader.text()[1];
   const auto* type = std::ranges::find(kTypes, digit, &SRecordType::digit);
@@ -68,8 +68,8 @@ ImageContents read_s_records(const ImageFile& file) {
   std::size_t data_records = 0;
   // A count is of the records before it or, if it has been moved, of all.
   std::vector<SRecord> counts_of_all;
-  SRecord record = next_record(reader);
-  for (; record.kind != Purpose::kEnd; record = next_record(reader)) {
+  SRecord record = next_s_record(reader);
+  for (; record.kind != Purpose::kEnd; record = next_s_record(reader)) {
     if (record.kind == Purpose::kData) {
       joiner.add(record.address, record.data, record.line);
       ++data_records;

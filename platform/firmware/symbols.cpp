@@ -12,8 +12,6 @@
 namespace tandem {
 namespace {
 
-using Kind = Symbol::Kind;
-
 /// "f.part.0" for "f.part.0.isra.1", and "f" for that. "f.cold" is no clone: it is jumped to from
 /// within a call.
 std::optional<std::string_view> cloned_from(std::string_view name) {
@@ -50,7 +48,7 @@ std::uint32_t stated_size(std::string_view digits, const Symbol& variable, const
 std::vector<std::uint32_t> Symbols::entries(std::string_view name) const {
   std::vector<std::uint32_t> addresses;
   for (const Symbol& symbol : symbols_) {
-    if (symbol.kind != Kind::kVariable && symbol.is_named(name))
+    if (symbol.kind != Symbol::Kind::kVariable && symbol.is_named(name))
       addresses.push_back(symbol.address);
   }
   return addresses;
@@ -59,7 +57,7 @@ std::vector<std::uint32_t> Symbols::entries(std::string_view name) const {
 std::vector<std::uint32_t> Symbols::entries_with_clones(std::string_view name) const {
   std::vector<std::uint32_t> addresses;
   for (const Symbol& symbol : symbols_) {
-    if (symbol.kind != Kind::kVariable &&
+    if (symbol.kind != Symbol::Kind::kVariable &&
         (symbol.is_named(name) || plain_name(symbol.name) == name))
       addresses.push_back(symbol.address);
   }
@@ -70,12 +68,14 @@ const Symbol* Symbols::function_at(std::uint32_t address) const {
   const Symbol* nearest = nullptr;
   for (const Symbol& symbol : symbols_) {
     if (symbol.address > address) continue;
-    if (symbol.kind == Kind::kFunction && address - symbol.address < symbol.size) return &symbol;
+    if (symbol.kind == Symbol::Kind::kFunction && address - symbol.address < symbol.size)
+      return &symbol;
     if (nearest == nullptr || symbol.address > nearest->address) nearest = &symbol;
   }
   // Assembly often gives no size: it then reaches to the next symbol.
-  return nearest != nullptr && nearest->kind != Kind::kVariable && nearest->size == 0 ? nearest
-                                                                                      : nullptr;
+  return nearest != nullptr && nearest->kind != Symbol::Kind::kVariable && nearest->size == 0
+             ? nearest
+             : nullptr;
 }
 
 Symbol Symbols::variable(std::string_view name, const Json& named_by,
@@ -98,14 +98,14 @@ const Symbol& Symbols::find_variable(std::string_view name, const Json& named_by
                                      std::string_view image) const {
   std::vector<const Symbol*> found;
   for (const Symbol& symbol : symbols_) {
-    if (symbol.kind != Kind::kVariable || !symbol.is_named(name)) continue;
+    if (symbol.kind != Symbol::Kind::kVariable || !symbol.is_named(name)) continue;
     if (symbol.global) return symbol;
     found.push_back(&symbol);
   }
   if (found.size() == 1) return *found.front();
   if (found.empty())
-    named_by.refuse(
-        fmt::format(R"({} has no variable "{}"; {})", image, name, advice(name, Kind::kVariable)));
+    named_by.refuse(fmt::format(R"({} has no variable "{}"; {})", image, name,
+                                advice(name, Symbol::Kind::kVariable)));
   named_by.refuse(
       fmt::format(R"({} has {} static variables named "{}"; make the one you mean global)", image,
                   found.size(), name));
@@ -116,10 +116,10 @@ void Symbols::refuse_function(const Json& name, std::string_view image) const {
                           from_sdcc_
                               ? "SDCC names none that is inline, and a static one only with --debug"
                               : "one that was inlined needs __attribute__((noinline))",
-                          advice(name.text, Kind::kFunction)));
+                          advice(name.text, Symbol::Kind::kFunction)));
 }
 
-std::string Symbols::advice(std::string_view name, Kind kind) const {
+std::string Symbols::advice(std::string_view name, Symbol::Kind kind) const {
   if (symbols_.empty()) return "it has no symbols at all, so use a file that was not stripped";
   std::vector<std::string> known;
   for (const Symbol& symbol : symbols_) {

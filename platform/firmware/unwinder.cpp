@@ -14,7 +14,7 @@ namespace {
 
 using ElfHandle = std::unique_ptr<Elf, int (*)(Elf*)>;
 
-constexpr Dwarf_Addr kAddressSpace = Dwarf_Addr{1} << 32;
+constexpr Dwarf_Addr kModuleEnd = Dwarf_Addr{1} << 32;
 constexpr pid_t kOnlyThread = 1;
 
 /// libdwfl takes the first segment for the lowest, and finds no code below it. Without segments
@@ -141,7 +141,7 @@ std::vector<std::uint32_t> return_addresses(std::string_view elf_bytes, const St
   Walk walk{.core = core, .most = most};
   const std::unique_ptr<Dwfl, void (*)(Dwfl*)> session(dwfl_begin(&kFileCallbacks), dwfl_end);
   if (!session) return {};
-  Dwfl_Module* whole = dwfl_report_module(session.get(), "firmware", 0, kAddressSpace);
+  Dwfl_Module* whole = dwfl_report_module(session.get(), "firmware", 0, kModuleEnd);
   if (whole == nullptr || dwfl_report_end(session.get(), nullptr, nullptr) != 0) return {};
   void** user_data = nullptr;
   dwfl_module_info(whole, &user_data, nullptr, nullptr, nullptr, nullptr, nullptr, nullptr);

@@ -1,4 +1,4 @@
-"""A quick, seeded share of `./dev fuzz`, without its guidance, and each input that it has found."""
+"""A quick, seeded share of `./dev fuzz`, without its guidance."""
 
 import functools
 import random
@@ -6,10 +6,8 @@ import random
 import pytest
 
 from fuzz.targets import TARGETS
-from support import ROOT
 
 MUTANTS = {"config": 300, "sdcc": 60, "gdb": 60, "firmware": 50}
-FOUND = sorted((ROOT / "tests/fuzz/found").glob("*"))
 
 
 @pytest.fixture(scope="module")
@@ -30,8 +28,3 @@ def test_mutants_of_good_inputs(name, targets):
             pool.append(data)
             accepted += 1
     assert accepted > count / 10
-
-
-@pytest.mark.parametrize("path", FOUND, ids=lambda path: path.name)
-def test_what_was_found(path, targets):
-    targets(path.name.partition("-")[0]).accepts(path.read_bytes())

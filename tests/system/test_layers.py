@@ -1,7 +1,8 @@
-"""Dependencies within the Python package point one way."""
+"""Dependencies point one way, in the Python package and in the C++."""
 
 import ast
 import graphlib
+import re
 
 import tandem
 from support import ROOT
@@ -58,3 +59,40 @@ def test_studies_do_what_a_user_can():
         "tandem._attack.extra.MissingExtra",
         "tandem._simulation.BUNDLED_CONFIGS",
     }
+
+
+def layer_of(path):
+    """A folder below models/ or platform/. Those of cores and coprocessors lie one deeper."""
+    folders = path.split("/")[:-1]
+    return "/".join(folders[: 3 if folders[1] in ("cpu", "crypto", "peripherals") else 2])
+
+
+INCLUDES = {}
+for path in [*ROOT.glob("models/**/*.?pp"), *ROOT.glob("platform/**/*.?pp")]:
+    layer = layer_of(str(path.relative_to(ROOT)))
+    INCLUDES.setdefault(layer, set()).update(
+        layer_of(name) if name.startswith(("models/", "platform/")) else re.split("[/.]", name)[0]
+        for name in re.findall(r'^#include ["<](.*)[">]', path.read_text(), re.MULTILINE)
+    )
+    INCLUDES[layer].discard(layer)
+
+
+def includers_of(*beginnings):
+    return {layer for layer in INCLUDES if any(x.startswith(beginnings) for x in INCLUDES[layer])}
+
+
+def test_no_cpp_folders_include_each_other():
+    graphlib.TopologicalSorter(INCLUDES).prepare()
+
+
+def test_models_know_nothing_of_the_platform_or_of_files():
+    users = includers_of("platform/", "rapidjson", "filesystem", "fstream", "libelf", "elfutils")
+    assert {layer.partition("/")[0] for layer in users} == {"platform"}
+
+
+def test_the_arithmetic_is_plain_cpp():
+    assert "models/crypto/math" in INCLUDES.keys() - includers_of("models/", "systemc", "tlm")
+
+
+def test_only_the_bindings_know_python():
+    assert includers_of("pybind11", "Python") == {"platform/python"}

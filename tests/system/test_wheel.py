@@ -14,7 +14,8 @@ from pathlib import Path
 import pytest
 
 import tandem
-from support import BUNDLED, ROOT, example
+from manual import Page
+from support import BUNDLED, ROOT
 
 pytestmark = pytest.mark.skipif("LD_PRELOAD" in os.environ, reason="a wheel has no sanitizer")
 
@@ -127,7 +128,9 @@ def test_it_loads_its_own_libraries_even_with_others_on_the_search_path(shell, p
 def test_a_plug_in_shares_its_systemc(shell, prefix, tmp_path):
     shutil.copytree(ROOT / "examples/plugin", tmp_path, dirs_exist_ok=True)
     shutil.rmtree(tmp_path / "build", ignore_errors=True)
-    commands = example("docs/models-cpp.md", "sh")
+    blocks = Page("docs/models-cpp.md").blocks
+    (commands,) = (block.text for block in blocks if "\ncd plugin\n" in block.text)
+    commands = commands.partition("\ncd plugin\n")[2]
     assert "0x454e028b" in shell(commands.replace("-B build", "-B build -DCMAKE_UNITY_BUILD=ON"))
     loaded = libraries_after(shell, "tandem.Platform('chip.json').run()")
     assert tmp_path / "build/libmodels.so" in loaded

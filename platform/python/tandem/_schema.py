@@ -203,7 +203,7 @@ def _value(parameter: Declared) -> Schema:
         # Zero needs no unit.
         pattern = rf"{_written(_PREFIX + symbol)}|^\s*-?(0[xX])?[0._]+([eE][-+0-9_]+)?\s*$"
         return {**_FACTOR, "pattern": pattern, "maximum": 0, "examples": [example]}
-    bounds = {
+    bounds: dict[str, int] = {
         key: int(str(parameter[key]), 0) for key in ("minimum", "maximum") if key in parameter
     }
     if unit in _QUANTITIES:

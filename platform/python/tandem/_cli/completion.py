@@ -14,7 +14,11 @@ class PrintScript(argparse.Action):
         super().__init__(option_strings, argparse.SUPPRESS, choices=shells, help=purpose)
 
     def __call__(
-        self, parser: argparse.ArgumentParser, _: object, values: object, *__: object, **___: object
+        self,
+        parser: argparse.ArgumentParser,
+        namespace: argparse.Namespace,
+        values: object,
+        option_string: str | None = None,
     ) -> None:
         import argcomplete
 
@@ -27,7 +31,11 @@ def answer_if_asked(parser: argparse.ArgumentParser) -> None:
     if "_ARGCOMPLETE" in os.environ:
         import argcomplete
 
-        argcomplete.autocomplete(parser, always_complete_options=False, default_completer=_values)
+        argcomplete.autocomplete(
+            parser,
+            always_complete_options=False,
+            default_completer=_values,  # type: ignore[arg-type]  # Any callable is a completer.
+        )
 
 
 def _values(prefix: str, action: argparse.Action, **_: object) -> list[str]:

@@ -6,7 +6,6 @@ import os
 from pathlib import Path
 
 from tandem._cli.command import Commands, Outcome, add_command
-from tandem._files import refuse_to_overwrite
 from tandem._simulation import PACKAGE, resolve
 
 
@@ -25,7 +24,7 @@ def _schema(options: argparse.Namespace) -> Outcome:
     plugins = []
     if options.config is not None:
         config, files_read = resolve(options.config, [], None, [])
-        refuse_to_overwrite(options.json, files_read)
+        options.outputs.spare(files_read)
         plugins = [os.fsencode(path) for path in config.get("plugins", [])]
     schema = config_schema(plugins)
 

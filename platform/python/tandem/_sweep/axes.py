@@ -1,6 +1,7 @@
 """The paths that a sweep varies, and their values."""
 
 import json
+import math
 import re
 from collections.abc import Iterable, Iterator
 from decimal import Decimal, localcontext
