@@ -30,16 +30,14 @@ class File:
         return as_in_config(self.path)
 
 
-@dataclass(frozen=True, eq=False)
+# With slots, so that nothing is cached on one while another thread pickles it.
+@dataclass(frozen=True, eq=False, slots=True)
 class Parcel:
     config: dict[str, Any]  # Resolved, so it extends nothing.
+    portable_config: dict[str, Any]
     files: tuple[File, ...]
     classes: dict[str, bytes]  # The plug-ins that are classes of the script, pickled.
     digest: str  # Of all that.
-
-    @functools.cached_property
-    def portable_config(self) -> dict[str, Any]:
-        return portable(self.config)
 
 
 class Packer:
@@ -95,7 +93,7 @@ def _parcel(
     models = {name: pickled(name) for name in config.get("plugins", ()) if classes.is_class(name)}
     contents = json.dumps([config, [file.sha256 for file in files]]).encode()
     digest = hashlib.sha256(b"".join([contents, *models.values()]))
-    return Parcel(config, files, models, digest.hexdigest())
+    return Parcel(config, portable(config), files, models, digest.hexdigest())
 
 
 def _file(path: str) -> File:
