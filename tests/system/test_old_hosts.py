@@ -21,7 +21,7 @@ pytestmark = pytest.mark.skipif(
 RUNS = """
 import json, tandem
 results = [
-    tandem.Platform(name, set={"energy": energy}).run()
+    tandem.Platform(name, set={"energy": energy}).run().to_dict()
     for name, energy in [("parallel-ecdsa", False), ("parallel-ecdsa", True), ("aes", True)]
 ]
 print(json.dumps([{**result, "host": None} for result in results]))

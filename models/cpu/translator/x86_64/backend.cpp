@@ -139,7 +139,7 @@ class Host final : public Backend {
 }  // namespace x86_64
 
 std::unique_ptr<Backend> Backend::for_this_host() {
-  if (!__builtin_cpu_supports("bmi2")) return nullptr;
+  if (!__builtin_cpu_supports("bmi2") || !__builtin_cpu_supports("popcnt")) return nullptr;
   auto host = std::make_unique<x86_64::Host>();
   return host->prepare() ? std::move(host) : nullptr;
 }
