@@ -4,11 +4,13 @@
 
 extern "C" {
 
-// NOLINTBEGIN: the compiler and guided.py give these names and types.
+// NOLINTBEGIN: GCC and guided.py give these names and types.
 std::uint8_t tandem_edge_counters[1 << 18];
 
-[[gnu::no_sanitize_coverage, gnu::no_sanitize("address", "undefined")]] void
-__sanitizer_cov_trace_pc() {
+#if __has_cpp_attribute(gnu::no_sanitize_coverage)  // The linter does not know it.
+[[gnu::no_sanitize_coverage]]
+#endif
+[[gnu::no_sanitize("address", "undefined")]] void __sanitizer_cov_trace_pc() {
   // Relative to the library, so that a seed gives the same run wherever that is loaded.
   const auto block = reinterpret_cast<std::uintptr_t>(__builtin_return_address(0)) -
                      reinterpret_cast<std::uintptr_t>(tandem_edge_counters);

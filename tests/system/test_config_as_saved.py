@@ -11,8 +11,6 @@ from hypothesis import strategies as st
 
 import tandem
 from support import figures
-from sweep_support import InThisProcess
-from tandem._sweep.axes import read_axis
 
 SOURCE = """
 volatile int whole; volatile double real; volatile unsigned char key[4]; volatile char text[16];
@@ -128,9 +126,9 @@ def test_a_value_wherever_it_is_given(cli, clean, expected, path, value):
 
 
 @pytest.mark.parametrize("path", VALUES)
-def test_a_sweep_over_the_spellings(clean, expected, path):
-    texts = [value.text for value in read_axis(f"{path}={','.join(map(str, VALUES[path]))}").values]
-    rows = tandem.sweep(clean, {path: texts}, executor=InThisProcess())
+def test_a_sweep_over_the_spellings(cli, clean, expected, path):
+    vary = f"--vary={path}={','.join(map(str, VALUES[path]))}"
+    rows = cli("sweep", clean, vary, "--jobs=1", "--json=-").json["rows"]
     assert [figures(row["result"]) for row in rows] == [expected[0]] * len(VALUES[path])
 
 
@@ -141,7 +139,7 @@ def test_ranges_conditions_and_objects_in_options(cli, clean):
         '--vary=inputs.key={"hex": "01 02",},[3, /* four */ 4,]',
         *("--where=clock==12.5 mhz", f"--where=time_s<401{NBSP}{MU}s", "--where=area_ge==0X52"),
     )
-    rows = [ended.json["rows"][index] for index in ended.json["selected"]]
+    rows = ended.json["rows"]
     assert [(row["set"]["clock"], row["result"]["outputs"]["key"]) for row in rows] == [
         ("12500 kHz", "0x01020000"),
         ("12500 kHz", "0x03040000"),

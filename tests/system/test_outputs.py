@@ -18,6 +18,7 @@ import pytest
 
 import tandem
 from support import BUNDLED, COMMAND
+from tandem._capture.batches import Batches
 from tandem._cli import main
 
 EARLIER = b"an earlier result"
@@ -167,7 +168,7 @@ def test_an_output_is_whole_or_absent(make, write, way):
 def test_a_path_that_cannot_be_written_is_refused_before_the_work(make, write, monkeypatch, way):
     for work in (
         "tandem._simulation.Simulation.run",
-        "tandem._traces.batches.Batches.make",
+        "tandem._capture.batches.Batches.make",
         "tandem._leak.assessment.assess",
         "tandem._files.Output.writing",
         "tandem._compiler.write_headers",
@@ -281,11 +282,11 @@ def test_a_signal_in_the_run_leaves_no_trace(build, write, tmp_path, number, sta
 
 
 def test_an_interrupted_capture_says_what_it_keeps(make, cli, monkeypatch):
-    def first_only(batches, kept, make=tandem._traces.batches.Batches.make):
+    def first_only(batches, kept, make=Batches.make):
         yield next(make(batches, kept))
         signal.raise_signal(signal.SIGTERM)
 
-    monkeypatch.setattr("tandem._traces.batches.Batches.make", first_only)
+    monkeypatch.setattr("tandem._capture.batches.Batches.make", first_only)
     ended = cli("capture", *TRACES.split(), "--traces=100000", "--random=plaintext", "-o=set.zarr")
     with pytest.warns(UserWarning, match="has only"):
         count = len(tandem.open_traces("set.zarr"))

@@ -10,7 +10,6 @@ import pytest
 
 import tandem
 from support import ROOT, run_process, without
-from sweep_support import InThisProcess
 
 PACKAGE = Path(tandem.__file__).parent
 PROGRAM = PACKAGE / "sequencer" / "built-in.seq"
@@ -63,7 +62,8 @@ def test_it_does_wherever_a_config_does(cli, save):
     Path("config.json").write_text(json.dumps(saved["config"]))
     for config in ("result.json", "top.json", "config.json"):
         assert without(tandem.Platform(config).run().to_dict(), "host") == saved
-    narrow, wide = tandem.sweep("result.json", {"ecc.w1": [55, 82]}, executor=InThisProcess())
+    swept = cli("sweep", "result.json", "--vary=ecc.w1=55,82", "--jobs=1", "--json=-")
+    narrow, wide = swept.json["rows"]
     assert without(wide["result"], "host") == saved
     assert narrow["result"]["time_s"] > saved["time_s"]
 

@@ -118,7 +118,8 @@ def declared_paths():
     yield from (({}, f"probe.{each['name']}") for each in _core.probe_parameters())
     for declared in _core.component_types():
         parameters = declared["parameters"]
-        needed = {each["name"]: each["maximum"] for each in parameters if each["required"]}
+        required = (each for each in parameters if each["required"])
+        needed = {each["name"]: each.get("maximum", "main") for each in required}
         name = "supply" if declared["name"].startswith("supply.") else "x"
         start = {"components": {name: {"type": declared["name"], **needed}}}
         keys = [each["name"] for each in parameters + declared["power"]]

@@ -59,7 +59,8 @@ def test_ctrl_c_ends_a_sweep_in_the_middle_of_a_row(build, tmp_path, monkeypatch
         os.killpg(process.pid, signal.SIGINT)
         out, err = process.communicate(timeout=30)
     assert (process.returncode, out) == (130, "")
-    assert err.endswith("tandem: interrupted\n")
+    unwritten = f"tandem: not written, and left as before: {tmp_path / 'o.csv'}\n"
+    assert err.endswith("tandem: interrupted\n" + unwritten)
     assert "Traceback" not in err
     assert len(journal_lines()) == 1
     assert list(tmp_path.rglob("*")) == [tmp_path / "tmp"]

@@ -133,7 +133,7 @@ def test_a_plug_in_shares_its_systemc(shell, prefix, tmp_path):
     commands = commands.partition("\ncd plugin\n")[2]
     assert "0x454e028b" in shell(commands.replace("-B build", "-B build -DCMAKE_UNITY_BUILD=ON"))
     loaded = libraries_after(shell, "tandem.Platform('chip.json').run()")
-    assert tmp_path / "build/libmodels.so" in loaded
+    assert any("tandem-plugin" in path.name for path in loaded)  # Its copy in memory.
     (systemc,) = (path for path in loaded if "systemc" in path.name)
     assert systemc.is_relative_to(prefix)
 

@@ -92,6 +92,7 @@ def config_schema(plugins: Sequence[bytes] = ()) -> Schema:
     own = {
         "components": _each_component(_defined("component")),
         "probe": _object(_members(_core.probe_parameters())),
+        "$schema": {"examples": ["config.schema.json"]},  # Ignored, so of any type.
     }
     schema: Schema = {
         "$schema": "http://json-schema.org/draft-07/schema#",

@@ -36,7 +36,9 @@ int main(void) {
 }
 
 #ifdef __arm__
+// NOLINTNEXTLINE(bugprone-reserved-identifier): the linker knows the entry by this name.
 __attribute__((naked)) void _start(void) { __asm__("mov r0, #128\nmov sp, r0\nbl main"); }
 #elif defined __riscv
+// NOLINTNEXTLINE(bugprone-reserved-identifier): the linker knows the entry by this name.
 __attribute__((naked)) void _start(void) { __asm__("li sp, 0x20001000\ncall main"); }
 #endif
