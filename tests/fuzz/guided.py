@@ -1,10 +1,12 @@
 """One target under libFuzzer, by way of Atheris. It ends the process."""
 
 import ctypes
+import functools
 import os
 import random
 import sys
 import time
+import zlib
 from pathlib import Path
 
 import atheris
@@ -25,6 +27,8 @@ def fuzz(name, target, store, seconds, seed):
     counts, end = {True: 0, False: 0}, time.process_time() + seconds
 
     def try_one(data):
+        enter = _follow_the_product()
+        sys.settrace(enter if name == "gdb" else None)
         counts[target.accepts(data)] += 1
         if time.process_time() > end:
             runs = sum(counts.values())
@@ -49,24 +53,28 @@ def fuzz(name, target, store, seconds, seed):
     }
     flags = [f"-{option}={value}" for option, value in options.items()]
     atheris.Setup([sys.argv[0], *flags, str(corpus)], try_one, custom_mutator=mutate)
-    _follow_the_stub()
-    _follow_the_library()
     atheris.Fuzz()
-
-
-def _follow_the_stub():
-    for holder in (_gdb.packets, _gdb.Link, _gdb.Session, _gdb.Target, _gdb.motion.Motion):
-        for member in vars(holder).values():
-            if hasattr(member, "__code__"):
-                atheris.instrument_func(member)
 
 
 _ADDRESSES = (ctypes.c_size_t * (2 * COUNTERS))()  # libFuzzer wants a pair for each counter.
 
 
-def _follow_the_library():
+@functools.cache
+def _follow_the_product():
+    """Atheris loads libFuzzer only once fuzzing begins."""
     library = ctypes.CDLL(Path(tandem.__file__).with_name("libtandem.so"))
     counters = (ctypes.c_uint8 * COUNTERS).in_dll(library, "tandem_edge_counters")
-    fuzzer = ctypes.CDLL(sys.modules["atheris.core_with_libfuzzer"].__file__)  # Setup loads it.
+    fuzzer = ctypes.CDLL(sys.modules["atheris.core_with_libfuzzer"].__file__)
     for kind, table in {"8bit_counters": counters, "pcs": _ADDRESSES}.items():
         fuzzer[f"__sanitizer_cov_{kind}_init"](table, ctypes.byref(table, ctypes.sizeof(table)))
+
+    # GDB's stub is in Python, and Atheris would hand its own counters to GCC's libasan.
+    def count_line(frame, *_):
+        place = zlib.crc32(frame.f_code.co_qualname.encode(), frame.f_lineno or 0) % COUNTERS
+        counters[place] = min(counters[place] + 1, 255)
+        return count_line
+
+    def enter(frame, *_):
+        return count_line if frame.f_globals.get("__name__", "").startswith(_gdb.__name__) else None
+
+    return enter
