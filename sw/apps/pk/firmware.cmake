@@ -1,0 +1,1 @@
+tandem_firmware(${images}/pk.elf pk apps/pk/main.c ${natural_arm})
