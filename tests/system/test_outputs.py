@@ -200,6 +200,40 @@ def test_a_path_that_cannot_be_written_is_refused_before_the_work(make, write, m
     assert (contents(), sorted(Path().iterdir())) == before
 
 
+READ_BY_A_BUILD = {
+    "a header": ("arm7tdmi m.c", "it's $a #1.h"),
+    "a header, with LTO": ("rv32 m.c -- -flto", "it's $a #1.h"),
+    "a forced header": ("arm7tdmi main.c -- -includeb.h", "b.h"),
+    "embedded bytes": ("arm7tdmi main.c data.S", "a key"),
+    "an object": ("arm7tdmi main.c -- lib.o", "lib.o"),
+    "a library": ("arm7tdmi main.c -- -L 'my libs' -lmine", "my libs/libmine.a"),
+    "more flags": ("arm7tdmi main.c -- @flags", "flags"),
+    "SDCC's header": ("mcs51 m.c", "it's $a #1.h"),
+    "SDCC's header, as the map": ("mcs51 main.c table.c", "t.hex"),
+    "SDCC's assembler": ("mcs51 main.c outer.s", "inner.inc"),
+    "SDCC's library": ("mcs51 main.c -- -L. -lmine", "mine.lib"),
+}
+
+
+@pytest.mark.parametrize(("arguments", "name"), READ_BY_A_BUILD.values(), ids=READ_BY_A_BUILD)
+def test_a_build_spares_all_that_it_reads(cli, write, arguments, name):
+    for empty in ("it's $a #1.h", "b.h", "a key", "inner.inc", "t.map", "lib.o", "mine.lib"):
+        write(empty, "\n")
+    write("main.c", MAIN)
+    write("m.c", f'#include "it\'s $a #1.h"\n{MAIN}')
+    write("table.c", '#include "t.map"\nint table;\n')
+    write("data.S", '.data\n.incbin "a key"\n')
+    write("outer.s", '.include "middle.inc"\n')
+    write("middle.inc", '.include "inner.inc"\n')
+    write("flags", "-Os")
+    library = write("my libs/libmine.a", "!<arch>\n")
+    subprocess.run(["arm-none-eabi-as", "b.h", "-o", "lib.o"], check=True)
+    before = contents(), contents(library.parent)
+    ended = cli("build", "-o", name, *shlex.split(arguments))
+    ended.assert_refused("one of the files to read")
+    assert (contents(), contents(library.parent)) == before
+
+
 def run_with(path_for):
     """The report is left out for its time, and JSON since it has the host's."""
     return [*RUN.split(), *(f"--{option}={path_for(option)}" for option in OF_A_RUN[1:-1])]

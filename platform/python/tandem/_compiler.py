@@ -11,6 +11,7 @@ from tandem import _sdcc
 from tandem._error import Error
 from tandem._files import Output, Outputs, scratch_folder
 from tandem._header import write_headers
+from tandem._make_rules import linker_prerequisites, prerequisites
 from tandem._toolchains import SOFTWARE, as_argument, is_8051, require_toolchain, toolchain_for
 
 
@@ -21,18 +22,25 @@ def compile_firmware(
     image: Output,
     outputs: Outputs,
 ) -> None:
-    """`flags` override the defaults. Symbol files join `outputs`. Diagnostics go to stderr."""
+    """`flags` override the defaults. Diagnostics go to stderr.
+
+    Symbol files join `outputs`, which must spare all that the tools read.
+    """
     for source in sources:
         if not Path(source).is_file():
             raise Error(f"cannot read {source}: there is no such file; check the path")
     if is_8051(chip):
         _sdcc.build(chip, sources, flags, image, outputs)
     else:
-        _build_with_gcc(chip, sources, flags, image)
+        _build_with_gcc(chip, sources, flags, image, outputs)
 
 
 def _build_with_gcc(
-    chip: dict[str, Any], sources: Sequence[str], flags: Sequence[str], image: Output
+    chip: dict[str, Any],
+    sources: Sequence[str],
+    flags: Sequence[str],
+    image: Output,
+    outputs: Outputs,
 ) -> None:
     with scratch_folder() as scratch:
         toolchain = toolchain_for(chip, flags, scratch)
@@ -47,11 +55,20 @@ def _build_with_gcc(
         ]
         compiler += ["-I", scratch, "-I", SOFTWARE, f"-ffile-prefix-map={scratch}=."]
 
+        compiler += ["-MD", "-MF", scratch / "compiler.d"]
+        compiler += ["-Xlinker", f"--dependency-file={scratch / 'linker.d'}"]
+        # Link-time optimisation warns unless all objects had the same options for the assembler.
+        if not any(flag.startswith("-flto") for flag in flags):
+            compiler += ["-Xassembler", "--MD", "-Xassembler", scratch / "assembler.d"]
+
         def run(*arguments: str | Path) -> None:
             if subprocess.run([*compiler, *arguments], stdout=sys.stderr, check=False).returncode:
                 raise Error(
                     f"{image.path} was not built; mend what {toolchain.compiler} reports above"
                 )
+            for rule in scratch.glob("*.d"):
+                names_in = linker_prerequisites if rule.stem == "linker" else prerequisites
+                outputs.spare(names_in(rule.read_bytes()))
 
         support = sorted(map(str, toolchain.board_support.glob("*.[Sc]")))
         objects: list[str | Path] = []

@@ -28,7 +28,9 @@ def _build(options: argparse.Namespace) -> Outcome:
     from tandem._compiler import compile_firmware
 
     simulation = open_simulation(options, load_firmware=False)
-    options.outputs.spare(options.sources)
+    # A flag may be a file too, or one with more flags.
+    flags = (flag.removeprefix("@") for flag in options.compiler_flags)
+    options.outputs.spare([*options.sources, *flags])
     chip = _as_seen_by(options.core, simulation.description)
     image = output_files(options, ["output"])["output"]
     compile_firmware(chip, options.sources, options.compiler_flags, image, options.outputs)

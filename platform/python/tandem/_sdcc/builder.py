@@ -1,5 +1,6 @@
 """From sources to an Intel HEX file, with its .map and .cdb."""
 
+import os
 import re
 import shutil
 import subprocess
@@ -11,6 +12,7 @@ from typing import Any
 from tandem._error import Error
 from tandem._files import Output, Outputs, scratch_folder
 from tandem._header import write_headers
+from tandem._make_rules import prerequisites
 from tandem._sdcc import implicit_return
 from tandem._sdcc.layout import layout
 from tandem._sdcc.linked import Linked
@@ -50,6 +52,7 @@ def build(
         write_headers(chip, scratch)
         builder = _Builder(scratch, options, image.path)
         contents = builder.link([builder.translate(source) for source in sources])
+    outputs.spare(builder.files_read)
     for file, content in zip([image, *beside], contents, strict=False):
         with file.writing() as draft:
             draft.write_bytes(content)
@@ -64,6 +67,7 @@ class _Builder:
         self._sdcc = ["sdcc", *options.flags, f"-I{scratch}", f"-I{SOFTWARE}"]
         self._sdcc.append(f"-I{_SUPPORT / 'include'}")
         self._units = 0
+        self.files_read: list[str] = []  # Or looked for.
 
     def translate(self, source: str) -> ObjectFile:
         path = Path(source)
@@ -80,6 +84,7 @@ class _Builder:
             self._assemble(path, target)
         elif suffix in (".rel", ".lib"):
             shutil.copyfile(path, target)
+            self.files_read.append(str(path.with_suffix(".adb")))
             if path.with_suffix(".adb").is_file():
                 shutil.copyfile(path.with_suffix(".adb"), target.with_suffix(".adb"))
         else:
@@ -98,6 +103,7 @@ class _Builder:
             linked = self._link_with_start_up(own)
         else:  # Assembly that starts itself.
             linked = self._run_linker([self._assemble_support(_SUPPORT / "areas.asm"), *own])
+        self.files_read += _libraries(self._image.with_suffix(".lk"))
         map_text = linked.map.replace(f"{self._scratch}/", "") + linked.seal
         records = self._image.with_suffix(".cdb").read_bytes()
         return [self._image.read_bytes(), map_text.encode("latin-1"), records]
@@ -123,12 +129,18 @@ class _Builder:
             mended.write_bytes(implicit_return.with_return_from_main(mended.read_bytes()))
             done = self._call([*command, str(mended)])
         self._report(done)
+        # In a run of its own, since SDCC would split the name of a file for the rule at spaces.
+        # With --debug it would leave an .adb in the working folder.
+        plain = [flag for flag in self._sdcc if flag != "--debug"]
+        rule = self._call([*plain, "-M", "-x", "c", as_argument(source)])
+        self.files_read += prerequisites(rule.stdout)
 
     def _assemble(self, source: Path, target: Path) -> None:
         folders = [f"-I{folder}" for folder in (source.parent, self._scratch, _SUPPORT)]
         # -g takes unknown names for other modules', and -y records the lines.
         command = ["sdas8051", "-plogyff", *folders, str(target), as_argument(str(source))]
         self._report(self._call(command))
+        self.files_read += _included(source)
 
     def _assemble_support(self, source: Path) -> ObjectFile:
         target = self._scratch / f"{source.stem}.rel"
@@ -153,6 +165,29 @@ class _Builder:
         sys.stderr.write(done.stdout.decode(errors="replace").replace(f"{self._scratch}/", ""))
         if done.returncode:
             raise Error(f"{self._output} was not built; mend what {done.args[0]} reports above")
+
+
+def _included(source: Path) -> set[str]:
+    """What an assembly source may include, which the assembler does not tell."""
+    found: set[Path] = set()
+    waiting = [source]
+    while waiting:
+        file = waiting.pop()
+        names = re.findall(rb"(?im)^[^;\n]*\.inc(?:lude|bin)\s+(\S)(.+?)\1", file.read_bytes())
+        folders = (Path(), file.parent, source.parent, _SUPPORT)
+        paths = (folder / os.fsdecode(name) for _, name in names for folder in folders)
+        new = {path.resolve() for path in paths if path.is_file()} - found
+        found |= new
+        waiting += new
+    return set(map(str, found))
+
+
+def _libraries(script: Path) -> list[str]:
+    """Each library of the linker's script, in each of its folders."""
+    lines = os.fsdecode(script.read_bytes()).splitlines()
+    folders = ["", *(line[3:] for line in lines if line.startswith("-k "))]
+    names = [line[3:].removesuffix(".lib") for line in lines if line.startswith("-l ")]
+    return [str(Path(folder, f"{name}.lib")) for folder in folders for name in names]
 
 
 def _needed(objects: list[ObjectFile], support: list[ObjectFile]) -> list[ObjectFile]:
