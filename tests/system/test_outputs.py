@@ -234,6 +234,16 @@ def test_a_build_spares_all_that_it_reads(cli, write, arguments, name):
     assert (contents(), contents(library.parent)) == before
 
 
+@pytest.mark.parametrize("content", [(BUNDLED / "aes.elf").read_bytes(), b""], ids=["good", "bad"])
+def test_a_sweep_spares_the_files_of_later_rows_before_any_runs(cli, write, monkeypatch, content):
+    names = [f"f{n}.elf" for n in range(1, 10)]
+    for name in names:
+        write(name, content if name == "f6.elf" else (BUNDLED / "aes.elf").read_bytes())
+    monkeypatch.setattr("tandem._sweep.engine.Sweep.run", lambda *_: pytest.fail("it has begun"))
+    ended = cli("sweep", "aes", f"--vary=cpu.firmware={','.join(names)}", "--csv=f6.elf")
+    ended.assert_refused("f6.elf is one of the files to read")
+
+
 def run_with(path_for):
     """The report is left out for its time, and JSON since it has the host's."""
     return [*RUN.split(), *(f"--{option}={path_for(option)}" for option in OF_A_RUN[1:-1])]

@@ -56,9 +56,9 @@ def _sweep(options: argparse.Namespace) -> Outcome:
     else:
         where_to_run = workers.cluster(options.cluster, say)
 
-    options.outputs.spare(sweep.files_read)
+    options.outputs.spare(sweep.files_to_read())
     rows = sweep.run(where_to_run)
-    options.outputs.spare(sweep.files_read)  # Later rows may have named more.
+    options.outputs.spare(sweep.files_read)  # Two values together may have named more.
     chosen = selection.choose(rows)
     if "csv" in files:
         files["csv"].write(csv_lines(rows, chosen))

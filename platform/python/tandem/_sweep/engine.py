@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, closing, suppress
 from typing import Any
 
+from tandem._config_paths import paths_in
 from tandem._error import Error
 from tandem._sweep.batch import Task, completed
 from tandem._sweep.dispatch import Dispatcher, Finished, Lost
@@ -26,7 +27,7 @@ class Sweep:
 
     def __init__(self, grid: Grid, selection: Selection, say: Callable[[str], None]) -> None:
         self._grid, self.selection, self._say = grid, selection, say
-        self._example = probe(grid, selection)
+        self._example, self._example_files = probe(grid, selection)
         self._packer = Packer(grid)
         self._rows: dict[int, Row] = {}
         self._lost = False
@@ -36,7 +37,16 @@ class Sweep:
     @property
     def files_read(self) -> list[str]:
         """As far as they are known yet."""
-        return [*(self._example.files_read if self._example else ()), *self._packer.files_read]
+        return [*self._example_files, *self._packer.files_read]
+
+    def files_to_read(self) -> list[str]:
+        """With those that the varied values name, also in rows that will be refused."""
+        named: set[str] = set()
+        for row in self._grid.with_other_files(self._example):
+            with suppress(Error):
+                named.update(paths_in(self._grid.resolve(row)[0]))
+                self._packer.pack(row)
+        return [*named, *self.files_read]
 
     @property
     def chip(self) -> dict[str, Any]:

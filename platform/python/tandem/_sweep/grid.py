@@ -11,6 +11,7 @@ from tandem._error import Error
 from tandem._models.blame import model_errors
 from tandem._simulation import Option, Override, Simulation, resolve
 from tandem._sweep.axes import Axis, Value, check_rows
+from tandem._sweep.quantities import as_number
 
 SAMPLES = 32
 
@@ -91,6 +92,14 @@ class Grid:
             own = row // stride % len(axis.values)
             for other in range(min(SAMPLES, len(axis.values))):
                 if other != own:
+                    yield row + (other - own) * stride
+
+    def with_other_files(self, row: int) -> Iterator[int]:
+        """This row with each value that may name a file, in place of its own."""
+        for n, (axis, stride) in enumerate(zip(self.axes, self._strides, strict=True)):
+            own = row // stride % len(axis.values)
+            for other, value in enumerate(() if n in self._inputs else axis.values):
+                if as_number(value.data) is None:
                     yield row + (other - own) * stride
 
     @model_errors()

@@ -5,7 +5,7 @@ from contextlib import suppress
 from itertools import chain
 
 from tandem._error import Error
-from tandem._simulation import Override, Simulation
+from tandem._simulation import Override
 from tandem._sweep.grid import Grid
 from tandem._sweep.rows import Row
 from tandem._sweep.selection import Selection
@@ -14,8 +14,8 @@ from tandem._sweep.selection import Selection
 _AT_ONCE = Override("limit", "1 ns", "limit")
 
 
-def probe(grid: Grid, selection: Selection) -> Simulation | None:
-    """Gives the platform of a row that is accepted, if it finds one."""
+def probe(grid: Grid, selection: Selection) -> tuple[int, list[str]]:
+    """Gives a row that is accepted and the files that it reads, or else the first row and none."""
     samples = grid.samples()
     refusals: list[Error] = []
     for row in samples:
@@ -27,11 +27,11 @@ def probe(grid: Grid, selection: Selection) -> Simulation | None:
         profiled = simulation.description["config"]["profile"] or "profile" in grid.paths
         outlines = _outlines(grid, chain([row], grid.neighbours(row), samples))
         selection.check(outlines, skip=("profile.",) if profiled else ())
-        return simulation
+        return row, simulation.files_read
     # A message that is the same whatever the values is not about them.
     if len(samples) == grid.size or len(set(map(str, refusals))) == 1:
         raise refusals[0]
-    return None
+    return 0, []
 
 
 def _outlines(grid: Grid, rows: Iterator[int]) -> Iterator[Row]:
