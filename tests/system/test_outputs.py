@@ -244,6 +244,15 @@ def test_a_sweep_spares_the_files_of_later_rows_before_any_runs(cli, write, monk
     ended.assert_refused("f6.elf is one of the files to read")
 
 
+def test_a_capture_appears_together_with_its_json(make, cli, write):
+    old = write("out.npz", EARLIER)
+    command = ["capture", *TRACES.split(), "--random=plaintext", "-o", "out.npz"]
+    cli(*command, "--json=/dev/full").assert_refused("left as before: out.npz")
+    assert old.read_bytes() == EARLIER
+    assert "40 of which were there already" in cli(*command).out
+    assert (len(tandem.open_traces(old)), Path("out.npz.unfinished").exists()) == (40, False)
+
+
 def run_with(path_for):
     """The report is left out for its time, and JSON since it has the host's."""
     return [*RUN.split(), *(f"--{option}={path_for(option)}" for option in OF_A_RUN[1:-1])]

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from tandem._error import Error
+from tandem._files import Outputs
 from tandem._traces.traces import Traces
 
 if TYPE_CHECKING:
@@ -29,11 +30,13 @@ class Capture(Iterator[Traces]):
             path: A folder for Zarr, or an ``.npz`` or ``.trs`` file.
             overwrite: Replaces a Zarr set that another capture has made.
         """
-        from tandem._capture.saving import save
+        from tandem._capture.saving import save, tidy_up
 
         if not isinstance(path, str | os.PathLike):
             raise Error(f"save: a {type(path).__name__} names no file; give a path")
-        save(self._batches, os.fspath(path), overwrite=bool(overwrite))
+        with Outputs() as outputs:
+            save(self._batches, os.fspath(path), outputs, overwrite=bool(overwrite))
+        tidy_up(os.fspath(path))
         for text in self._batches.warnings():
             warnings.warn(text, stacklevel=2)
 

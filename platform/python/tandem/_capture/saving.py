@@ -19,21 +19,30 @@ class Saved(NamedTuple):
     kept: int  # Of the traces, those that were there before.
 
 
-def save(batches: Batches, path: str, *, overwrite: bool) -> Saved:
-    target = Path(path)
-    if target.suffix.lower() not in SUFFIXES:
+def save(batches: Batches, path: str, outputs: Outputs, *, overwrite: bool) -> Saved:
+    """A file joins `outputs`. Once that has appeared, call `tidy_up`."""
+    folder = _unfinished(path)
+    if folder is None:
         return _fill(batches, path, overwrite)
-    # By way of a set, since the longest trace must be known first. That lets it resume, too.
-    folder = str(target.with_name(f"{target.name}.unfinished"))
-    with Outputs() as outputs:
-        outputs.spare(batches.campaign.simulation.files_read)
-        file = outputs.add(path)
-        saved = _fill(batches, folder, overwrite)
-        if saved.traces > batches.campaign.count:
-            saved = _fill(batches, folder, overwrite=True)
-        write_traces(open_traces(folder), file)
-    shutil.rmtree(folder)
+    outputs.spare(batches.campaign.simulation.files_read)
+    file = outputs.add(path, "--output")
+    saved = _fill(batches, folder, overwrite)
+    if saved.traces > batches.campaign.count:
+        saved = _fill(batches, folder, overwrite=True)
+    write_traces(open_traces(folder), file)
     return saved
+
+
+def tidy_up(path: str) -> None:
+    if folder := _unfinished(path):
+        shutil.rmtree(folder)
+
+
+def _unfinished(path: str) -> str | None:
+    """A file goes by way of a set, since the longest trace must be known. That lets it resume."""
+    target = Path(path)
+    is_file = target.suffix.lower() in SUFFIXES
+    return str(target.with_name(f"{target.name}.unfinished")) if is_file else None
 
 
 def _fill(batches: Batches, path: str, overwrite: bool) -> Saved:

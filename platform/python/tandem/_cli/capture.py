@@ -33,7 +33,7 @@ def declare(commands: Commands) -> None:
 def _capture(options: argparse.Namespace) -> Outcome:
     from tandem._capture.batches import Batches
     from tandem._capture.campaign import Campaign
-    from tandem._capture.saving import save
+    from tandem._capture.saving import save, tidy_up
 
     request = request_from(options, reply=options.reply, random_phase=options.random_phase)
     staffing = staffing_from(options)
@@ -45,7 +45,9 @@ def _capture(options: argparse.Namespace) -> Outcome:
         if os.path.commonpath(paths) == paths[0]:
             raise Error(f"--json {options.json} would land on the traces; write it elsewhere")
     batches = Batches(Campaign(simulation, request), staffing)
-    count, samples, kept = save(batches, options.output, overwrite=options.overwrite)
+    count, samples, kept = save(
+        batches, options.output, options.outputs, overwrite=options.overwrite
+    )
 
     earlier = f", {kept:,} of which were there already" if kept else ""
     return Outcome(
@@ -57,4 +59,5 @@ def _capture(options: argparse.Namespace) -> Outcome:
         },
         lambda: print(f"{options.output}: {count:,} traces of {samples:,} samples{earlier}"),
         warnings=[f"warning: {each}" for each in batches.warnings()],
+        saved=lambda: tidy_up(options.output),
     )
