@@ -49,7 +49,7 @@ WAYS = {
     "build 8051": Way("out.hex", "build mcs51 main.c -o {}", "main.c", ("out.map", "out.cdb")),
     "Platform.power": Way("out", lambda path: tandem.Platform("chip.json").power(file=path)),
     "Capture.save": Way("out.trs", lambda path: captured().save(path), "aes.elf"),
-    "export_traces": Way("out.npz", lambda path: tandem.export_traces(stored(), path), ""),
+    "export_traces": Way("out.npz", lambda path: tandem.export_traces(stored(), path), "set.npz"),
 }
 
 
@@ -251,6 +251,14 @@ def test_a_capture_appears_together_with_its_json(make, cli, write):
     assert old.read_bytes() == EARLIER
     assert "40 of which were there already" in cli(*command).out
     assert (len(tandem.open_traces(old)), Path("out.npz.unfinished").exists()) == (40, False)
+
+
+def test_python_exports_nothing_into_the_set(make, monkeypatch):
+    captured().save("set.zarr")
+    traces = tandem.open_traces("set.zarr")
+    monkeypatch.chdir("set.zarr")
+    with pytest.raises(tandem.Error, match=r"a\.npz lies within the set"):
+        tandem.export_traces(traces, "a.npz")
 
 
 def run_with(path_for):

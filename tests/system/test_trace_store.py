@@ -71,7 +71,7 @@ def capture(path, lengths=LENGTHS, rows=ROWS, recipe=RECIPE, overwrite=False, st
 
 
 def assert_same(found, expected):
-    for field in dataclasses.fields(Traces):
+    for field in (each for each in dataclasses.fields(Traces) if each.compare):
         ours, theirs = getattr(found, field.name), getattr(expected, field.name)
         if isinstance(theirs, dict):
             assert list(ours) == list(theirs)

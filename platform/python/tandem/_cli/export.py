@@ -1,12 +1,10 @@
 """tandem export"""
 
 import argparse
-import os
 import warnings
 
 from tandem._cli.command import Commands, Outcome, add_command, output_files
-from tandem._error import Error
-from tandem._traces.export import check_suffix, write_traces
+from tandem._traces.export import check_suffix, spare_set, write_traces
 from tandem._traces.opening import open_traces
 
 
@@ -20,11 +18,9 @@ def declare(commands: Commands) -> None:
 
 def _export(options: argparse.Namespace) -> Outcome:
     check_suffix(options.output)
-    options.outputs.spare([options.set])
+    paths = [each for each in (options.output, options.json) if each not in (None, "-")]
+    spare_set(options.set, options.outputs, paths)
     file = output_files(options, ["output"])["output"]
-    for output in (options.output, None if options.json == "-" else options.json):
-        if output and os.path.realpath(output).startswith(os.path.realpath(options.set) + os.sep):
-            raise Error(f"{output} lies within the set {options.set}; write it elsewhere")
 
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", UserWarning)

@@ -1,7 +1,7 @@
 """A set of traces as one file, for other tools."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -27,14 +27,25 @@ def export_traces(traces: Traces, path: str | os.PathLike[str]) -> None:
         path: Its suffix chooses the format: ``.npz`` for NumPy, or ``.trs`` for Riscure's tools.
 
     Raises:
-        Error: The suffix is unknown, the file cannot be written, or the set is damaged.
+        Error: The suffix is unknown, the file cannot be written, it is the set's own or lies
+            within it, or the set is damaged.
     """
     if not isinstance(traces, Traces):
         raise Error(f"a {type(traces).__name__} is no set of traces; give what open_traces gives")
     name = layout.path_text(path)
     check_suffix(name)
     with Outputs() as outputs:
+        if traces._source is not None:
+            spare_set(traces._source, outputs, [name])
         write_traces(traces, outputs.add(name))
+
+
+def spare_set(source: str, outputs: Outputs, paths: Iterable[str]) -> None:
+    """Refuses an output that would replace a set's file, or lie in its folder."""
+    outputs.spare([source])
+    for path in paths:
+        if os.path.realpath(path).startswith(os.path.realpath(source) + os.sep):
+            raise Error(f"{path} lies within the set {source}; write it elsewhere")
 
 
 def write_traces(traces: Traces, file: Output) -> None:

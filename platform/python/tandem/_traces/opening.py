@@ -2,6 +2,7 @@
 
 import os
 import warnings
+from dataclasses import replace
 from pathlib import Path
 
 from tandem._error import Error
@@ -20,9 +21,13 @@ def open_traces(path: str | os.PathLike[str]) -> Traces:
         Error: It is no set of traces, has a newer format, or is damaged. Indexing ``traces``
             raises it too, if the samples asked for are missing or fail their checksum.
     """
+    name = layout.path_text(path)
+    return replace(_read(name), _source=os.path.realpath(name))
+
+
+def _read(name: str) -> Traces:
     from tandem._traces import npz
 
-    name = layout.path_text(path)
     try:
         if not Path(name).is_dir():
             return npz.read(name)
@@ -42,6 +47,6 @@ def open_traces(path: str | os.PathLike[str]) -> Traces:
         warnings.warn(
             f"{name} has only {finished:,} of its {planned:,} traces; "
             "run its capture again to finish it",
-            stacklevel=2,
+            stacklevel=3,
         )
     return traces

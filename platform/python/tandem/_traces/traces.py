@@ -1,7 +1,7 @@
 """A set of traces, or a batch of one."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -43,6 +43,7 @@ class Traces:
     component: "NDArray[np.uint16]"
     components: tuple[str, ...]
     first: int = 0
+    _source: str | None = field(default=None, compare=False)  # The real path of a stored set.
 
     def __len__(self) -> int:
         return len(self.lengths)
