@@ -45,13 +45,13 @@ std::uint64_t factor_of(const Json& value, std::string_view symbol, const Dimens
   const std::string_view unit = dimension.scales.empty() ? "" : dimension.scales.back().symbol;
   if (symbol == "mHz" && unit == "GHz") refuse_milli_or_mega(value, "MHz");
   if (symbol == "Ms" && unit == "s") refuse_milli_or_mega(value, "ms");
-  // Case is free, but for the spellings that are properly another unit's.
-  static constexpr std::array kOtherUnits{"Kib", "Mib", "Gib"};
+  // Case is free, but a small b is a bit, unless it follows a prefix in small letters too.
+  static constexpr std::array kAllSmall{"kib", "mib", "gib"};
+  const bool is_bits = symbol.ends_with('b') && std::ranges::count(kAllSmall, symbol) == 0;
   const auto scale = std::ranges::find_if(dimension.scales, [symbol](const Scale& each) {
     return boost::iequals(each.symbol, symbol);
   });
-  if (scale != dimension.scales.end() && std::ranges::count(kOtherUnits, symbol) == 0)
-    return scale->factor;
+  if (scale != dimension.scales.end() && !is_bits) return scale->factor;
 
   std::vector<std::string_view> symbols;
   symbols.reserve(dimension.scales.size());
@@ -79,9 +79,9 @@ std::optional<int> exponent_in(std::string symbol, Unit unit) {
   for (const char* ohm : {"\u03A9", "\u2126", "ohms", "Ohms"})
     boost::replace_all(symbol, ohm, "ohm");
   if (!boost::iends_with(symbol, symbol_of(unit))) return std::nullopt;
-  static const std::map<std::string, int> kPrefixes{{"f", -15}, {"p", -12}, {"P", -12}, {"n", -9},
-                                                    {"N", -9},  {"u", -6},  {"U", -6},  {"m", -3},
-                                                    {"", 0},    {"k", 3},   {"K", 3},   {"M", 6}};
+  static const std::map<std::string, int> kPrefixes{
+      {"f", -15}, {"F", -15}, {"p", -12}, {"P", -12}, {"n", -9}, {"N", -9}, {"u", -6},
+      {"U", -6},  {"m", -3},  {"", 0},    {"k", 3},   {"K", 3},  {"M", 6}};
   const auto found = kPrefixes.find(symbol.substr(0, symbol.size() - symbol_of(unit).size()));
   return found == kPrefixes.end() ? std::nullopt : std::optional(found->second);
 }

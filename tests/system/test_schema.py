@@ -89,6 +89,8 @@ def test_every_spelling_is_valid(schema):
         ("components.ecc", {"type": "ecc.okada", "size": 64}),
         ("components.ecc", {"type": "ecc.okada", "arithmetic": "steped"}),
         ("components.ram.size", "32 kB"),
+        ("components.ram.size", "32 b"),
+        ("components.ram.size", "32 Mib"),
         ("components.cpu.power.static", "1 nJ"),
         ("components.cpu.power.registers.modell", "weight"),
         ("components.cpu.power.registers.weights", [1, "heavy"]),

@@ -20,10 +20,10 @@ def _any_case(*words: str) -> str:
 
 _NUMBER = r"(0[xX][0-9a-fA-F_]+|[-+._]*[0-9][-+0-9._eE]*)"
 _MICRO = "uU\N{MICRO SIGN}\N{GREEK SMALL LETTER MU}"
-_PREFIX = f"[fpPnN{_MICRO}mkKM]?"
+_PREFIX = f"[fFpPnN{_MICRO}mkKM]?"
 # What may follow the number, and an example.
 _QUANTITIES = {
-    "bytes": (_any_case("B", "KiB", "MiB", "GiB") + "?", "32 KiB"),
+    "bytes": ("(B|[kKmMgG][iI]B|[kmg]ib)?", "32 KiB"),
     "hertz": (_any_case("Hz", "kHz", "MHz", "GHz"), "12.5 MHz"),
     "time": (f"[pPnN{_MICRO}mM]?[sS]", "2.5 ms"),
 }

@@ -68,9 +68,8 @@ def read_quantity(text: str) -> Quantity | None:
     if spelling.casefold() not in _BY_SPELLING:
         return None
     unit, kind, scale = _BY_SPELLING.get(spelling) or _BY_SPELLING[spelling.casefold()]
-    other_meaning = (kind == "size" and spelling[-1] == "b" and not spelling.islower()) or (
-        spelling in _HEX_DIGITS or _MILLI_OR_MEGA.fullmatch(spelling)
-    )
+    is_bits = spelling.endswith("b") and spelling not in ("kib", "mib", "gib")
+    other_meaning = is_bits or spelling in _HEX_DIGITS or _MILLI_OR_MEGA.fullmatch(spelling)
     return None if other_meaning else Quantity(amount * scale, kind, unit, scale)
 
 
