@@ -162,8 +162,9 @@ Json to_json(const Parameter& parameter, const ParameterValue& value) {
     return parameter.unit == Unit::kPath && text->empty() ? Json{} : Json::string(*text);
   if (const auto* table = std::get_if<WordTable>(&value)) {
     Json words = Json::object();
+    // Not by `set`, which would search all the earlier ones.
     for (const auto& [offset, word] : *table)
-      words.set(fmt::format("{:#x}", offset), Json::address(word));
+      words.children.emplace_back(Json::address(word)).key = fmt::format("{:#x}", offset);
     return words;
   }
   if (const auto* real = std::get_if<double>(&value))

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <boost/algorithm/string/split.hpp>
+#include <map>
 
 #include "platform/config/component_config.hpp"
 #include "platform/config/files.hpp"
@@ -19,7 +20,8 @@ namespace {
 namespace fs = std::filesystem;
 using Kind = Json::Kind;
 
-constexpr std::size_t kLargestConfigMebibytes = 4;
+/// Of all the files in a chain. A result with the longest console fits.
+constexpr std::size_t kMostFileMebibytes = 128;
 constexpr std::size_t kLongestExtendsChain = 32;
 
 /// The member of a component that notes what it kept when its type changed. No text has this key,
@@ -50,28 +52,49 @@ void change_type(Json& component, const Json& patch) {
 }
 
 /// A misspelt name must not pass for the removal of a component.
-void check_removal(const Json& target, const Json& removal, Part part) {
-  if (part != Part::kComponents || target.find(removal.key) != nullptr) return;
-  removal.refuse("there is no such component to remove; " + suggest(removal.key, target.keys()));
+void check_removal(const Json& target, const Json& absent, Part part) {
+  if (part != Part::kComponents || !absent.is(Kind::kNull)) return;
+  absent.refuse("there is no such component to remove; " + suggest(absent.key, target.keys()));
+}
+
+/// For each key of the patch, its index in the target. A new member is null.
+std::map<std::string_view, std::size_t> make_room(Json& target, const Json& patch, Part part) {
+  constexpr std::size_t kAbsent = ~std::size_t{0};
+  std::map<std::string_view, std::size_t> indices;
+  for (const Json& member : patch.children) indices.emplace(member.key, kAbsent);
+  for (std::size_t index = 0; index < target.children.size(); ++index) {
+    if (const auto found = indices.find(target.children[index].key); found != indices.end())
+      found->second = index;
+  }
+  for (const Json& member : patch.children) {
+    std::size_t& index = indices.at(member.key);
+    if (index != kAbsent) continue;
+    check_removal(target, member, part);
+    index = target.children.size();
+    target.children.push_back({.key = member.key});
+  }
+  return indices;
 }
 
 /// JSON Merge Patch (RFC 7396), but a variable's value is replaced whole: {"hex"} must not join
 /// {"text"}.
 void merge(Json& target, const Json& patch, Part part) {
   if (part == Part::kComponent) change_type(target, patch);
+  const auto indices = make_room(target, patch, part);
   for (const Json& member : patch.children) {
-    if (member.is(Kind::kNull)) {
-      check_removal(target, member, part);
-      target.erase(member.key);
-    } else if (!member.is(Kind::kObject) || part == Part::kValues) {
-      target.set(member.key, member);
-    } else {
-      Json* present = target.find(member.key);
-      if (present == nullptr || !present->is(Kind::kObject)) {
-        present = &target.set(member.key, {.kind = Kind::kObject, .place = member.place});
-      }
-      merge(*present, member, part_of(part, member.key));
+    Json& present = target.children[indices.at(member.key)];
+    if (!member.is(Kind::kObject) || part == Part::kValues) {
+      present = member;
+      continue;
     }
+    if (!present.is(Kind::kObject))
+      present = {.kind = Kind::kObject, .key = member.key, .place = member.place};
+    merge(present, member, part_of(part, member.key));
+  }
+  std::erase_if(target.children, [](const Json& member) { return member.is(Kind::kNull); });
+  if (target.children.size() > kMostKeys) {
+    patch.refuse(fmt::format(
+        "with those that it inherits, an object may have at most {} keys; remove some", kMostKeys));
   }
 }
 
@@ -95,8 +118,7 @@ class Loader {
 
     const auto origin = std::make_shared<Origin>(
         Origin{.name = path.string(), .directory = path.parent_path(), .distance = chain_.size()});
-    Json own =
-        config_in(read_json(read_file(path, kLargestConfigMebibytes, name), origin), *origin);
+    Json own = config_in(read_json(text_of(path, name), origin, tally_), *origin);
     own.expect(Kind::kObject, R"(an object, such as {"extends": "arm7tdmi"})");
     const Json* parent = own.find("extends");
     Json document = parent == nullptr || parent->is(Kind::kNull) ? Json::object() : load(*parent);
@@ -107,6 +129,22 @@ class Loader {
   }
 
  private:
+  std::string text_of(const fs::path& path, const Json& name) {
+    std::error_code no_size;
+    if (fs::file_size(path, no_size) > kMostFileMebibytes * kMebibyte && !no_size)
+      refuse_size(name);
+    std::string text = read_file(path, kMostFileMebibytes, name);
+    file_bytes_ += text.size();
+    if (file_bytes_ > kMostFileMebibytes * kMebibyte) refuse_size(name);
+    return text;
+  }
+
+  [[noreturn]] void refuse_size(const Json& name) const {
+    name.refuse(fmt::format(
+        R"({}: over the limit of {} MiB in all; of a saved result, keep only its "config")",
+        chain(), kMostFileMebibytes));
+  }
+
   /// A bare name is a bundled config's, unless a file of just that name stands in its way.
   fs::path locate(const Json& name) const {
     name.expect(Kind::kString, "the path of a config, or the name of a bundled one");
@@ -133,6 +171,8 @@ class Loader {
 
   fs::path bundled_;
   std::vector<fs::path> chain_;
+  std::size_t file_bytes_ = 0;
+  JsonTally tally_;
 };
 
 std::vector<std::string> override_keys(const Json& path) {

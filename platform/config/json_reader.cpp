@@ -7,10 +7,13 @@
 #include <rapidjson/reader.h>
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "models/base/error.hpp"
+#include "platform/config/files.hpp"
 #include "platform/config/json_slips.hpp"
+#include "platform/config/saved_result.hpp"
 
 namespace tandem {
 namespace {
@@ -23,10 +26,15 @@ constexpr unsigned kStrict =
 constexpr unsigned kLenient =
     kStrict | rapidjson::kParseCommentsFlag | rapidjson::kParseTrailingCommasFlag;
 
+constexpr std::size_t kMostValues = 500'000;
+constexpr std::size_t kMostTextMebibytes = 4;
+
 /// Builds a Json from RapidJSON's events.
 class Builder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Builder> {
  public:
-  Builder(std::string_view text, Place root) : text_(text), root_(std::move(root)) {}
+  /// Only a file has a `tally`.
+  Builder(std::string_view text, Place root, JsonTally* tally = nullptr)
+      : text_(text), root_(std::move(root)), tally_(tally) {}
 
   template <unsigned kFlags>
   rapidjson::ParseResult parse() {
@@ -57,19 +65,22 @@ class Builder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Builder> 
 
   // NOLINTBEGIN(readability-identifier-naming, bugprone-derived-method-shadowing-base-method):
   // RapidJSON's names
-  bool Null() { return add(begin(Kind::kNull, "null")); }
-  bool Bool(bool value) { return add(begin(Kind::kBoolean, value ? "true" : "false")); }
+  bool Null() { return scalar(Kind::kNull, "null"); }
+  bool Bool(bool value) { return scalar(Kind::kBoolean, value ? "true" : "false"); }
   bool RawNumber(const char* text, unsigned length, bool /*copy*/) {
-    return add(begin(Kind::kNumber, {text, length}));
+    return scalar(Kind::kNumber, {text, length});
   }
   bool String(const char* text, unsigned length, bool /*copy*/) {
-    return add(begin(Kind::kString, {text, length}));
+    return scalar(Kind::kString, {text, length});
   }
   bool StartObject() { return open(Kind::kObject); }
   bool StartArray() { return open(Kind::kArray); }
   bool EndObject(unsigned /*members*/) { return close(); }
   bool EndArray(unsigned /*elements*/) { return close(); }
   bool Key(const char* text, unsigned length, bool /*copy*/) {
+    if (tally_ != nullptr && depth_ == 1) skipping_ = is_outcome(open_.back(), {text, length});
+    if (skipping_) return true;
+    count(0, length);
     key_.assign(text, length);
     key_offset_ = start_of(length + 2);
     return true;
@@ -81,8 +92,20 @@ class Builder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Builder> 
     return stream_.Tell() - std::min(length, stream_.Tell());
   }
 
+  void count(std::size_t values, std::size_t text_bytes) {
+    if (tally_ == nullptr) return;
+    tally_->values += values;
+    tally_->text_bytes += text_bytes;
+    if (tally_->values <= kMostValues && tally_->text_bytes <= kMostTextMebibytes * kMebibyte)
+      return;
+    throw Error(fmt::format(
+        R"({}: a config, with those that it extends, may hold {} values and {} MiB of text; give a long input as {{"file": ...}})",
+        place_at(start_of(text_bytes)).describe(), kMostValues, kMostTextMebibytes));
+  }
+
   /// A member's place is its key's.
   Json begin(Kind kind, std::string_view text) {
+    count(1, text.size());
     Json value{.kind = kind, .text = std::string(text)};
     if (open_.empty()) {
       value.place = std::make_shared<Place>(root_);
@@ -98,23 +121,29 @@ class Builder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Builder> 
     value.place = std::make_shared<Place>(std::move(place));
     if (member) {
       value.key = key_;
-      if (parent.find(key_) != nullptr) value.refuse("this key is given twice; keep one");
+      if (!keys_.back().insert(key_).second) value.refuse("this key is given twice; keep one");
       if (parent.children.size() == kMostKeys)
         value.refuse(fmt::format("an object may have at most {} keys", kMostKeys));
     }
     return value;
   }
 
+  bool scalar(Kind kind, std::string_view text) { return skipping_ || add(begin(kind, text)); }
+
   bool open(Kind kind) {
-    if (open_.size() == kDeepestJson) {
+    if (depth_++ == kDeepestJson) {
       throw Error(fmt::format("{}: nested too deeply; keep to {} levels of objects and lists",
                               place_at(start_of(1)).describe(), kDeepestJson));
     }
+    if (skipping_) return true;
     open_.push_back(begin(kind, ""));
+    keys_.emplace_back();
     return true;
   }
 
   bool close() {
+    if (depth_-- > open_.size()) return true;
+    keys_.pop_back();
     Json value = std::move(open_.back());
     open_.pop_back();
     return add(std::move(value));
@@ -133,7 +162,11 @@ class Builder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Builder> 
   rapidjson::MemoryStream bytes_{text_.data(), text_.size()};
   Stream stream_{bytes_};
   Place root_;
+  JsonTally* tally_;
   std::vector<Json> open_;
+  std::vector<std::set<std::string>> keys_;  ///< Of each that is open.
+  std::size_t depth_ = 0;                    ///< With what is skipped.
+  bool skipping_ = false;
   Json done_;
   std::string key_;
   std::size_t key_offset_ = 0;
@@ -172,8 +205,8 @@ std::string explain(const rapidjson::ParseResult& result, std::string_view text)
 }
 
 template <unsigned kFlags>
-Json read(std::string_view text, const Place& root) {
-  Builder builder(text, root);
+Json read(std::string_view text, const Place& root, JsonTally* tally = nullptr) {
+  Builder builder(text, root, tally);
   const rapidjson::ParseResult result = builder.parse<kFlags>();
   if (!result) {
     throw Error(
@@ -184,8 +217,8 @@ Json read(std::string_view text, const Place& root) {
 
 }  // namespace
 
-Json read_json(std::string_view text, std::shared_ptr<const Origin> source) {
-  return read<kLenient>(text, {.source = std::move(source), .line = 1, .column = 1});
+Json read_json(std::string_view text, std::shared_ptr<const Origin> source, JsonTally& tally) {
+  return read<kLenient>(text, {.source = std::move(source), .line = 1, .column = 1}, &tally);
 }
 
 Json read_json_value(std::string_view text, const std::shared_ptr<const Place>& place) {

@@ -11,11 +11,15 @@ namespace tandem {
 constexpr std::size_t kDeepestJson = 32;
 constexpr std::size_t kMostKeys = 4096;
 
-/// UTF-8, in which comments, trailing commas and a byte-order mark are allowed. Throws Error.
-Json read_json(std::string_view text, std::shared_ptr<const Origin> source);
-inline Json read_json(std::string_view text, const Origin& source) {
-  return read_json(text, std::make_shared<const Origin>(source));
-}
+/// What a config and those that it extends have held so far. Their limits are on the sum.
+struct JsonTally {
+  std::size_t values = 0;
+  std::size_t text_bytes = 0;  ///< Of keys and values.
+};
+
+/// UTF-8, in which comments, trailing commas and a byte-order mark are allowed. Of a saved result,
+/// it keeps only what `config_in` needs. Throws Error.
+Json read_json(std::string_view text, std::shared_ptr<const Origin> source, JsonTally& tally);
 
 /// A value that comes from no file, as strict JSON. `place` is where it will go.
 Json read_json_value(std::string_view text, const std::shared_ptr<const Place>& place);

@@ -7,6 +7,12 @@
 
 namespace tandem {
 
+bool is_outcome(const Json& before, std::string_view key) {
+  // Each result begins with its format, and no config has that key.
+  return !before.children.empty() && before.children.front().key == "format" && key != "format" &&
+         key != "version" && key != "config" && key != "firmware_sha256";
+}
+
 Json config_in(Json file, Origin& origin) {
   const Json* format = file.find("format");
   if (format == nullptr || file.find("version") == nullptr) return file;

@@ -16,6 +16,9 @@ constexpr unsigned kResultFormat = 1;
 /// Begins the path of a file in Tandem's package, so that a result outlives an installation.
 constexpr std::string_view kInPackage = "tandem:";
 
+/// Whether `config_in` has no use for this member of a file, of which `before` has been read.
+bool is_outcome(const Json& before, std::string_view key);
+
 /// The config in a result, whose hashes go to `origin`. Any other file is its own config.
 Json config_in(Json file, Origin& origin);
 

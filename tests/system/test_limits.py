@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import chips
-from support import COMMAND, run_process
+from support import COMMAND, run_process, without
 
 pytestmark = pytest.mark.skipif(
     "libasan" in os.environ.get("LD_PRELOAD", ""), reason="ASan reserves terabytes"
@@ -35,9 +35,45 @@ def capped(*arguments):
     return run_process(*arguments, preexec_fn=cap)
 
 
-def chip(command="check", padded_to=0, **keys):
-    Path("chip.json").write_text(json.dumps({"extends": "arm7tdmi", **keys}).ljust(padded_to))
+def chip(command="check", **keys):
+    Path("chip.json").write_text(json.dumps({"extends": "arm7tdmi", **keys}))
     return [command, "chip.json", "--json=-"]
+
+
+def alone(**keys):
+    """Extends nothing. Without `keys`, it has 4 values, and 29 bytes of text."""
+    config = {"components": {"cpu": {"type": "cpu.arm7tdmi"}}, **keys}
+    Path("chip.json").write_text(json.dumps(config))
+    return ["check", "chip.json", "--json=-"]
+
+
+def values_in_two_files(count):
+    alone(inputs={"a": [0] * 250_000})
+    Path("top.json").write_text(
+        json.dumps({"extends": "chip.json", "expect": {"a": [0] * (count - 250_010)}})
+    )
+    return ["check", "top.json", "--json=-"]
+
+
+def text(size):
+    """In 4,096 inputs, with names of four letters."""
+    each, rest = divmod(size - 29 - len("inputs"), 4096)
+    return alone(inputs={f"{n:04}": "x" * (each - 4 + (n < rest)) for n in range(4096)})
+
+
+def inherited_keys(count):
+    alone(inputs={f"k{n}": 0 for n in range(count - 1)})
+    return ["check", "chip.json", "--set=inputs.last=0"]
+
+
+def result_of_size(size):
+    """Its profile is read and not kept."""
+    alone()
+    config, entry = Path("chip.json").read_text(), '{"calls": 1, "file": "main.c"},'
+    start = f'{{"format": 1, "version": "0", "config": {config}, "profile": ['
+    profile = entry * ((size - len(start) - 2) // len(entry))
+    Path("result.json").write_text(f"{start}{profile}]}}".ljust(size))
+    return ["check", "result.json"]
 
 
 def of_size(size, start=b""):
@@ -92,7 +128,10 @@ def names(key):
 
 # What makes the arguments for an amount, the limit, and how its refusal names it.
 REACHED = {
-    "config size": (lambda size: chip(padded_to=size), 4 * MIB, "4 MiB"),
+    "config size": (text, 4 * MIB, "4 MiB"),
+    "values": (values_in_two_files, 500_000, "500000 values"),
+    "result size": (result_of_size, 128 * MIB, "128 MiB"),
+    "inherited keys": (inherited_keys, 4096, "4096 keys"),
     "keys": (lambda count: chip(inputs={f"k{n}": 0 for n in range(count)}), 4096, "4096 keys"),
     "extends": (extends, 32, "32"),
     "components": (components, 256, "256"),
@@ -119,12 +158,13 @@ LEAK = ["leak", "aes", "--secret=key"]
 # The work at these limits takes longer than the cap, or needs a config that means nothing.
 PASSED = {
     "depth": (lambda: chip(inputs=json.loads("[" * 32 + "]" * 32)), "32 levels"),
+    "long list": (lambda: chip(inputs={"a": [0] * 2_000_000}), '{"file": ...}'),
     "memory": (lambda: chip(components={"ram": {"size": 1024 * MIB + 1}}), "1 GiB"),
     "plug-ins": (lambda: plugins(65), "64"),
     "plug-in": (lambda: ["list", "--plugin", of_size(256 * MIB + 1)], "256 MiB"),
     "input": (lambda: chip(extends="aes", inputs={"key": {"file": of_size(65 * MIB)}}), "64 MiB"),
     "baseline": (lambda: ["run", "aes", "--baseline", of_size(256 * MIB + 1)], "256 MiB"),
-    "endless config": (lambda: ["run", "/dev/zero"], "4 MiB"),
+    "endless config": (lambda: ["run", "/dev/zero"], "128 MiB"),
     "endless image": (lambda: ["run", "aes", "--firmware=/dev/zero"], "256 MiB"),
     "range": (lambda: ["sweep", "aes", "--vary=seed=0:200000"], "200,000"),
     "product": (lambda: ["sweep", "aes", *(f"--vary=x{n}=1:200000" for n in range(20))], "200,000"),
@@ -139,16 +179,38 @@ def test_past_a_limit(arguments, named):
     capped(*arguments()).assert_refused(named)
 
 
-def test_the_console_is_cut_short():
+def test_many_full_objects():
+    words = {str(4 * n): 0 for n in range(4096)}
+    stub = {"type": "peripheral.stub", "size": "16 KiB", "values": words}
+    stubs = {f"s{n}": {**stub, "base": 0x5000_0000 + n * MIB} for n in range(110)}
+    for keys in ({"$schema": dict.fromkeys(stubs, words)}, {"components": stubs}):
+        ended = capped(*chip(**keys))
+        assert ended.status == 0, ended.err
+
+
+def test_a_result_with_a_long_input_runs_again(build):
+    firmware = build("volatile unsigned char a[499000]; int main(void) { return a[498999]; }")
+    parts = {"cpu": {"firmware": str(firmware)}}
+    first = capped(*chip("run", components=parts, inputs={"a": [7] * 499_000}))
+    assert (first.json["exit_code"], len(first.out) > 4 * MIB) == (7, True)
+    Path("result.json").write_text(first.out)
+    again = capped("run", "result.json", "--json=-")
+    assert without(again.json, "host") == without(first.json, "host")
+
+
+def test_the_console_is_cut_short_and_its_result_runs_again():
     talker = chips.assemble(
         Path(),
         "talker",
         """mov r4, #4096
         again: mov r0, #4; adr r1, text; svc 0x123456; subs r4, #1; bpl again; b .
-        text: .fill 4096, 1, 'x'; .word 0""",
+        text: .fill 4096, 1, 1; .word 0""",
     )
-    result = capped(*chip("run"), "--firmware", talker).json
+    first = capped(*chip("run"), "--firmware", talker)
+    result = first.json
     assert (len(result["console"]), result["console_truncated"]) == (16 * MIB, True)
+    Path("result.json").write_text(first.out)  # JSON takes six bytes for each of these.
+    assert capped("run", "result.json", "--json=-").json["console"] == result["console"]
 
 
 def test_two_images_with_a_segment_for_each_byte():
