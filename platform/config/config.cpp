@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <boost/algorithm/string/classification.hpp>
 #include <boost/algorithm/string/predicate.hpp>
+#include <boost/locale/encoding_utf.hpp>
 
 #include "models/base/error.hpp"
 #include "platform/config/catalogue.hpp"
@@ -154,10 +155,22 @@ Json read_names(const Json& names, std::string_view example) {
   return unique;
 }
 
+void require_utf8(const Json& text) {
+  try {
+    boost::locale::conv::utf_to_utf<char>(text.text, boost::locale::conv::stop);
+  } catch (const boost::locale::conv::conversion_error&) {
+    text.refuse(R"(this text is not UTF-8; write its bytes as {"hex": ...})");
+  }
+}
+
 /// Makes an input mean the same once it has been saved in a result.
 void pin_down(Json& input) {
   constexpr std::size_t kDigitsOfADouble = 15;
-  if (Json* file = input.find("file")) file->text = file->as_path().string();
+  if (Json* file = input.find("file")) {
+    file->text = file->as_path().string();
+    return;
+  }
+  if (input.is(Kind::kString)) require_utf8(input);
   if (input.is(Kind::kNumber) && input.text.size() > kDigitsOfADouble &&
       input.text.find_first_of(".eE") != std::string::npos) {
     if (const auto whole = parse_whole(input.text); whole && *whole != 0) input.text = whole->str();

@@ -29,6 +29,18 @@ constexpr unsigned kLenient =
 constexpr std::size_t kMostValues = 500'000;
 constexpr std::size_t kMostTextMebibytes = 4;
 
+/// In a path, Python writes a byte that is no UTF-8 as one of \udc80 to \udcff (PEP 383).
+std::string with_escaped_bytes(std::string_view text) {
+  std::string bytes;
+  bytes.reserve(text.size());
+  while (!text.empty()) {
+    const bool is_escape = text.starts_with("\xED\xB2") || text.starts_with("\xED\xB3");
+    bytes += is_escape ? static_cast<char>(text[2] | (text[1] & 1) << 6) : text[0];
+    text.remove_prefix(is_escape ? 3 : 1);
+  }
+  return bytes;
+}
+
 /// Builds a Json from RapidJSON's events.
 class Builder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Builder> {
  public:
@@ -106,7 +118,7 @@ class Builder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Builder> 
   /// A member's place is its key's.
   Json begin(Kind kind, std::string_view text) {
     count(1, text.size());
-    Json value{.kind = kind, .text = std::string(text)};
+    Json value{.kind = kind, .text = with_escaped_bytes(text)};
     if (open_.empty()) {
       value.place = std::make_shared<Place>(root_);
       return value;

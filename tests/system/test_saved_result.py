@@ -74,6 +74,47 @@ def test_inputs_from_python(write):
     assert without(again, "host") == without(first, "host")
 
 
+def test_among_files_whose_folder_is_named_in_latin_1(cli, write, monkeypatch):
+    folder = os.fsdecode(b"M\xfcller")
+    write(f"{folder}/aes.elf", (PACKAGE / "configs/aes.elf").read_bytes())
+    write(f"{folder}/key", bytes(range(16)))
+    write(f"{folder}/crc.py", (ROOT / "examples/python_model/crc.py").read_bytes())
+    monkeypatch.chdir(folder)
+    own = ["--firmware=aes.elf", '--set=inputs.key={"file": "key"}', '--set=plugins=["crc.py"]']
+    assert cli("run", "aes", *own, "--json=../result.json").status == 0
+    monkeypatch.chdir("..")
+    saved = without(json.loads(Path("result.json").read_text()), "host")
+    assert saved["config"]["components"]["cpu"]["firmware"].endswith(f"{folder}/aes.elf")
+    assert without(cli("run", "result.json", "--json=-").json, "host") == saved
+    vary = f"--vary=cpu.firmware={folder}/aes.elf"
+    swept = cli("sweep", "result.json", vary, "--jobs=1", "--csv=rows.csv", "--json=-")
+    assert without(swept.json["rows"][0]["result"], "host") == saved
+    few = ["--random=plaintext", "--calls=1", "--jobs=1", "--traces=4"]
+    assert cli("capture", "result.json", *few, "-o", "set.npz").status == 0
+
+
+@pytest.mark.parametrize(
+    "option",
+    [
+        "--set=inputs.message=a\udcff",
+        r'--set=inputs.message="\udc00"',
+        r'--set=inputs.message={"text": "\udcff"}',
+        r'--set=expect.message=["\udc00"]',
+    ],
+    ids=ascii,
+)
+def test_text_that_a_result_could_not_record(cli, option):
+    cli("run", "parallel-ecdsa", option).assert_refused(".message", "not UTF-8", '{"hex": ...}')
+
+
+def test_such_text_in_a_file_or_a_row(cli, write):
+    config = write("chip.json", {"extends": "parallel-ecdsa", "inputs": {"message": "\udc00"}})
+    cli("run", config).assert_refused("chip.json:4:", "inputs.message", '{"hex": ...}')
+    vary = '--vary=inputs.message=fine,a\udcff,"\\udc00"'
+    _, *rows = cli("sweep", "parallel-ecdsa", vary, "--jobs=1", "--json=-").json["rows"]
+    assert ['{"hex": ...}' in row["error"] for row in rows] == [True, True]
+
+
 def test_after_tandem_is_installed_elsewhere(save, tmp_path):
     saved = save("okada-asic", SHORT, f"--set=ecc.program={PROGRAM}")
     assert str(PACKAGE) not in json.dumps(saved)

@@ -53,7 +53,7 @@ py::list recorded_files_of(const Opened& simulation) {
 }
 
 py::object option_value(const Option& option) {
-  return to_python(read_json_or_text(option.first, named(option).place));
+  return config_to_python(read_json_or_text(option.first, named(option).place));
 }
 
 }  // namespace

@@ -13,7 +13,10 @@ namespace py = pybind11;
 
 /// Firmware may print, and files may be named with, bytes that are no UTF-8.
 py::object to_text(std::string_view bytes);
+/// A member named "config" is converted as one.
 py::object to_python(const Json& value);
+/// Keeps the bytes of a path that is no UTF-8, as `os.fsdecode` does, so that it can be read again.
+py::object config_to_python(const Json& config);
 
 /// For all that takes the kernel's lock, whose holder may be waiting for the GIL in a callback.
 ///

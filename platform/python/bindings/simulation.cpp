@@ -62,7 +62,7 @@ py::tuple resolve(const std::string& config, const std::string& bundled,
   FilesRead files;
   const Json document = read_document(config, bundled, overrides, firmware, regions);
   const Config read = without_gil([&] { return read_config(document); });
-  return py::make_tuple(to_python(read.resolved),
+  return py::make_tuple(config_to_python(read.resolved),
                         std::vector<py::bytes>(files.paths.begin(), files.paths.end()));
 }
 

@@ -6,7 +6,7 @@ from typing import Any
 
 
 def as_in_config(path: str) -> str:
-    return os.fsencode(path).decode("utf-8", "replace")
+    return os.fsencode(path).decode("utf-8", "surrogateescape")
 
 
 def paths_in(config: dict[str, Any]) -> tuple[str, ...]:

@@ -71,7 +71,11 @@ class Output:
                 self._take_after(self._found)
 
     def write(self, pieces: Iterable[str]) -> None:
-        with self.writing() as draft, draft.open("a", encoding="utf-8") as file:
+        # A path may hold bytes that are no UTF-8.
+        with (
+            self.writing() as draft,
+            draft.open("a", encoding="utf-8", errors="backslashreplace") as file,
+        ):
             file.writelines(pieces)
 
     def _take_after(self, earlier: os.stat_result) -> None:

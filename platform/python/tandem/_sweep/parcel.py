@@ -131,7 +131,7 @@ class Unpacker:
         config = Path(self._root, "config.json")
         moved = with_paths(parcel.config, lambda name: places.get(name, name))
         config.unlink(missing_ok=True)  # Truncating would make ext4 flush it.
-        config.write_bytes(json.dumps(moved, ensure_ascii=False).encode("utf-8", "surrogateescape"))
+        config.write_text(json.dumps(moved))
         return config
 
     def model_errors(self) -> AbstractContextManager[None]:
