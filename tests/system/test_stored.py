@@ -68,6 +68,13 @@ def test_the_result_is_a_baseline(cli):
         assert f"against {part['cycles']:,} in result.json" in slower.err
 
 
+def test_the_result_runs_again(cli):
+    ended = cli("run", "result.json", "--json", "-")
+    assert (ended.status, ended.err) == (0, "")
+    assert_has_all(ended.json, stored("result.json"))
+    assert_has_all(tandem.Platform("result.json").run().to_dict(), stored("result.json"))
+
+
 def test_each_results_config_runs_again(cli, write):
     rows = stored("sweep.json")["rows"]
     for result in (stored("result.json"), rows[0]["result"], rows[1]["result"]):
