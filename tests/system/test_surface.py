@@ -32,6 +32,12 @@ def test_the_manual_names_what_is_promised():
     assert not missing, f"docs/ does not name {sorted(missing)}"
 
 
+def test_the_manuals_table_has_the_promised_fields_of_a_result():
+    table = (ROOT / "docs/running.md").read_text("utf-8").partition("| field |")[2].split("\n\n")[0]
+    promised = re.findall(r"^json run (\w+):", "\n".join(surface.promised()), re.MULTILINE)
+    assert set(re.findall(r"^\| `(.*?)`", table, re.MULTILINE)) == set(promised)
+
+
 @pytest.mark.parametrize(
     ("old", "new", "is_kept"),
     [

@@ -1,5 +1,6 @@
 """The fields of what the commands give to programs."""
 
+from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import tandem
@@ -16,7 +17,18 @@ NAMED = (
     "stopped_at",
     "firmware_sha256",
     "cores",
+    "coefficients",
 )
+BRIDGE = '--set=apb={"type": "bus.bridge", "base": "0x4000_0000", "size": "1 MiB"}'
+GPIO = '--set=gpio={"type": "peripheral.gpio", "base": "0x4002_0000"}'
+TALKER = """#include "drivers/console.h"
+int main(void) { for (int n = 0; n <= 16 << 20; n++) console_put(CONSOLE_BASE, 'x'); }
+"""
+BRANCHER = """#include "drivers/device.h"
+#define PINS *device_register(GPIO_BASE, 0)
+volatile unsigned char secret, other;
+int main(void) { PINS = 1; if (secret & 1) other++; PINS = 0; }
+"""
 SPAN = ("--region=mix", "--jobs=1", "--calls=1", "--traces=1000")
 
 
@@ -54,8 +66,20 @@ def _outputs():
         yield "capture", json_of("capture", CHIP, "--random=key", *SPAN, "-o", f"{folder}/a.npz")
         yield "export", json_of("export", f"{folder}/a.npz", "-o", f"{folder}/b.npz")
         yield "build", json_of("build", CHIP, CHIP.with_name("firmware.c"), "-o", f"{folder}/a.elf")
+        yield "run", json_of("run", *_built(folder, TALKER))
+        asked = ("--secret=secret", "--random=other", "--trigger=gpio.0", "--jobs=1", "--traces=40")
+        yield "leak", json_of("leak", *_built(folder, BRANCHER), *asked)
     yield "reproduce", json_of("reproduce", "orlando-paar")
     yield "list", json_of("list")
     yield "check", json_of("check", "parallel-ecdsa-dual")
+    yield "check", json_of("check", CHIP, BRIDGE)
     yield "describe", json_of("describe", "dsp.mac2424")
     yield "describe", json_of("describe", "ecc.okada")
+
+
+def _built(folder, text):
+    """The arguments for a chip with this firmware."""
+    source, image = Path(folder, "main.c"), Path(folder, "main.elf")
+    source.write_text(text)
+    json_of("build", "rv32", GPIO, source, "-o", image)
+    return "rv32", GPIO, "--firmware", image
