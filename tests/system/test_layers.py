@@ -3,6 +3,9 @@
 import ast
 import graphlib
 import re
+import sys
+import tomllib
+from importlib.metadata import packages_distributions
 
 import tandem
 from support import ROOT
@@ -48,6 +51,20 @@ def test_nothing_builds_on_the_command_line():
 
 def test_only_the_attacks_need_scalib():
     assert users_of("scalib") == {"_attack"}
+
+
+def test_each_library_is_declared():
+    def plain(requirement):
+        return re.match(r"[\w.-]+", requirement)[0].lower().replace("_", "-")
+
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    lists = [project["dependencies"], *project["optional-dependencies"].values()]
+    declared = {plain(requirement) for each in lists for requirement in each}
+    libraries = set().union(*USES.values()) - {*USES, "_core", *sys.stdlib_module_names}
+    providers = packages_distributions()
+    assert {
+        name for name in libraries if declared.isdisjoint(map(plain, providers.get(name, [name])))
+    } == set()
 
 
 def test_studies_do_what_a_user_can():
