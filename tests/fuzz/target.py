@@ -1,6 +1,7 @@
 """What all targets share, and what counts as a finding."""
 
 import re
+from abc import ABC, abstractmethod
 from contextlib import contextmanager
 
 import tandem
@@ -12,7 +13,7 @@ from tandem._cli import main
 _PASSED_ON = re.compile(r"has thrown an exception|\(E\d+\) |\b[A-Z][a-z]\w*Error: ")
 
 
-class Target:
+class Target(ABC):
     """Some part of the product that takes bytes. Its files go in `folder`."""
 
     longest = 1 << 13
@@ -22,12 +23,13 @@ class Target:
         self.seeds = self.good_inputs()
         self.words = mutation.words_in(self.seeds)
 
+    @abstractmethod
     def good_inputs(self):
-        raise NotImplementedError
+        """The bytes that mutations start from."""
 
+    @abstractmethod
     def use(self, data):
         """Raises tandem.Error if the product refuses `data`."""
-        raise NotImplementedError
 
     def mutated(self, data, draw):
         return mutation.of_text(data, draw.choice(self.seeds), self.words, draw)
