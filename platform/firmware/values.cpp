@@ -5,7 +5,10 @@
 #include <algorithm>
 #include <boost/algorithm/hex.hpp>
 #include <boost/algorithm/string/classification.hpp>
+#include <boost/algorithm/string/join.hpp>
 #include <boost/algorithm/string/predicate.hpp>
+#include <boost/algorithm/string/replace.hpp>
+#include <boost/algorithm/string/split.hpp>
 #include <charconv>
 #include <cmath>
 #include <cstring>
@@ -112,6 +115,7 @@ Bytes encode_real(const Json& value) {
   Real real{};
   std::string digits = plainly(value.text);
   std::erase(digits, '_');
+  if (digits.starts_with('+') && !digits.starts_with("+-")) digits.erase(0, 1);
   if (const auto whole = has_hex_prefix(digits) ? parse_whole(digits) : std::nullopt)
     digits = whole->str();
   const char* const end = digits.data() + digits.size();
@@ -127,26 +131,63 @@ Bytes encode_real(const Json& value) {
   return bytes;
 }
 
+/// The runs of `text` between what dumps, datasheets and source code put around hex bytes.
+std::vector<std::string> hex_groups(std::string text) {
+  for (const char* prefix : {"0x", "0X", "\\x"}) boost::replace_all(text, prefix, " ");
+  std::vector<std::string> groups;
+  boost::split(groups, text, boost::is_any_of(" \t\r\n:-,;._[]{}"));
+  for (std::string& group : groups) {
+    if (group.ends_with('h') || group.ends_with('H')) group.pop_back();
+  }
+  std::erase(groups, "");
+  return groups;
+}
+
 /// As a key or an APDU does that was pasted without its 0x.
-bool looks_like_hex(std::string text) {
+bool looks_like_hex(const std::string& written) {
   constexpr std::size_t kFewestDigits = 8;
-  std::erase(text, ' ');
+  const std::vector<std::string> groups = hex_groups(written);
+  const std::string text = boost::join(groups, "");
   // A short word such as "abc" is likelier text, and so is "123456789".
   const bool is_mixed =
       !boost::all(text, boost::is_digit()) && !boost::all(text, boost::is_alpha());
   const bool is_long = text.size() >= kFewestDigits && text.size() % 2 == 0;
-  return has_hex_prefix(text) || (boost::all(text, boost::is_xdigit()) && (is_mixed || is_long));
+  if (!boost::all(text, boost::is_xdigit())) return false;
+  const bool is_regular = std::ranges::all_of(
+      groups, [&groups](const auto& group) { return group.size() == groups.front().size(); });
+  // Punctuation between groups of unequal length is that of a date, or of a name such as "B-163".
+  if (!is_regular && written.find_first_of(":-,;._") != std::string::npos)
+    return text.size() >= 2 * kFewestDigits || (is_mixed && (is_long || groups.size() > 2));
+  return is_mixed || is_long || (is_regular && groups.size() > 1 && groups.front().size() == 2);
+}
+
+/// Refuses text that may be meant as hex, but is not one "0x..." number.
+void refuse_loose_hex(const Json& value, const VariableType& type) {
+  const std::string text = plainly(value.text);
+  const std::string digits = boost::join(hex_groups(text), "");
+  const bool is_plain_char = type.element->kind == Kind::kCharacter;
+  bool is_loose = false;
+  if (has_hex_prefix(value.text)) {
+    is_loose = !digits.empty() && boost::all(digits, boost::is_xdigit()) && !parse_whole(text);
+  } else if (is_plain_char) {
+    // A date or a time is text here. What fits only as bytes is not.
+    is_loose =
+        value.text.size() >= type.size && digits.size() == 2 * type.size && looks_like_hex(text);
+  } else {
+    is_loose = has_hex_prefix(text) || looks_like_hex(text);
+  }
+  if (!is_loose) return;
+  value.refuse(fmt::format(
+      R"({} could be text or hex for this array; write "0x..." or {{"hex": ...}} with the digits )"
+      R"(alone, two for each byte, or else {{"text": ...}})",
+      value.shown()));
 }
 
 Bytes encode_byte_array(const Json& value, const VariableType& type) {
   const bool is_hex = value.is(Json::Kind::kString) && has_hex_prefix(value.text);
-  if (value.is(Json::Kind::kString) && !is_hex) {
-    if (type.element->kind != Kind::kCharacter && looks_like_hex(plainly(value.text))) {
-      value.refuse(fmt::format(
-          R"({} could be text or hex for this array; write "0x...", {{"hex": ...}} or {{"text": ...}})",
-          value.shown()));
-    }
-    return padded(value, value.text + '\0', type, ", with the closing NUL,");
+  if (value.is(Json::Kind::kString)) {
+    refuse_loose_hex(value, type);
+    if (!is_hex) return padded(value, value.text + '\0', type, ", with the closing NUL,");
   }
 
   // Padded on the left, a short number would read as an empty string.

@@ -209,6 +209,35 @@ def test_a_name_that_two_static_variables_share_is_refused(build):
         bare_chip(image).run({"twin": 1})
 
 
+@pytest.mark.parametrize(
+    "key",
+    [
+        *("2b:7e:15:16", "2B-7E-15-16", "2b,7e,15,16", "2b7e1516h", "2Bh 7Eh", "00 11 22"),
+        *("2b,7,15", "2b7e1516-28ae-d2a6", "00:11:22:33"),
+        *("0x2b,0x7e", "0x2b 0x7e", "{0x2b, 0x7e}", r"\x2b\x7e", ":".join(["2b"] * 16)),
+    ],
+)
+def test_hex_in_another_notation_is_refused(cli, key):
+    ended = cli("run", "aes", f"--set=inputs.key={key}")
+    ended.assert_refused("inputs.key", "could be text or hex", "the digits alone")
+
+
+@pytest.mark.parametrize("text", ["2024-01-15", "12:30:45", "12h", "2b:7e"])
+def test_a_char_array_takes_a_date_or_a_time(give, text):
+    assert give("text", text)[0] == text.encode()
+
+
+@pytest.mark.parametrize("text", ["B-163", "2024-01-15", "each", "a, b", "Hello, world.", "", "-"])
+def test_a_byte_array_takes_other_text(give, text):
+    assert give("key", text)[0] == text.encode()
+
+
+@pytest.mark.parametrize("key", [":".join(["2b"] * 16), "0x2b,0x7e"])
+def test_a_char_array_names_hex_that_cannot_be_its_text(give, key):
+    with pytest.raises(tandem.Error, match="the digits alone"):
+        give("text", key)
+
+
 @pytest.mark.parametrize("key", ["2b7e151628aed2a6", "00 A4 04 00", " 0x1234", "1f3a"])
 def test_a_key_without_its_0x_is_refused(cli, key):
     ended = cli("run", "parallel-ecdsa", "--set", f"inputs.d={key}")
