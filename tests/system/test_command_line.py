@@ -5,6 +5,7 @@ import json
 import os
 import re
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -174,6 +175,17 @@ def test_a_reader_that_has_gone_causes_no_traceback(monkeypatch, unbuffered):
     done = subprocess.run([*COMMAND, "list"], stdout=writer, stderr=subprocess.PIPE, check=False)
     os.close(writer)
     assert (done.returncode, done.stderr) == (0, b"")
+
+
+@pytest.mark.parametrize("unbuffered", ["", "1"])
+@pytest.mark.parametrize("arguments", [["run", "aes", "--bogus"], ["run"], ["run", "x"]], ids=str)
+def test_a_refusal_that_nobody_reads_still_exits_2(monkeypatch, unbuffered, arguments):
+    monkeypatch.setenv("PYTHONUNBUFFERED", unbuffered)
+    reader, writer = os.pipe()
+    os.close(reader)
+    with os.fdopen(writer, "w") as gone, Path("/dev/full").open("w") as full:
+        for stream in (gone, full):
+            assert subprocess.call([*COMMAND, *arguments], stdout=stream, stderr=stream) == 2
 
 
 def test_an_output_never_replaces_what_was_read(cli, write, echo):

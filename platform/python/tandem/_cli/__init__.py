@@ -6,6 +6,7 @@ import signal
 import sys
 from collections.abc import Sequence
 from contextlib import nullcontext
+from typing import NoReturn
 
 from tandem import Error, __version__
 from tandem._cli import (
@@ -23,6 +24,7 @@ from tandem._cli import (
 from tandem._cli.command import Outcome
 from tandem._cli.process import (
     Signalled,
+    complaining,
     prepare_streams,
     printing,
     printing_to_stderr,
@@ -57,8 +59,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return _complain("interrupted", error, 128 + signal.SIGINT)
 
 
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        with complaining():
+            super().error(message)
+        sys.exit(REFUSED)
+
+
 def _parse(arguments: list[str]) -> argparse.Namespace:
-    parser = argparse.ArgumentParser(
+    parser = _Parser(
         prog="tandem", description="A virtual platform for crypto chips.", allow_abbrev=False
     )
     parser.add_argument("--version", action="version", version=f"tandem {__version__}")

@@ -72,6 +72,18 @@ def printing() -> Iterator[None]:
 
 
 @contextmanager
+def complaining() -> Iterator[None]:
+    """A standard error that takes nothing must not change the exit status."""
+    try:
+        try:
+            yield
+        finally:
+            sys.stderr.flush()
+    except OSError:
+        _point_at_nothing(sys.stderr.fileno(), os.O_WRONLY)
+
+
+@contextmanager
 def printing_to_stderr() -> Iterator[None]:
     """By the descriptor too, for models in C++ and for workers."""
     import ctypes
