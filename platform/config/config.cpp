@@ -109,7 +109,8 @@ std::vector<ComponentConfig> read_components(const Json& document, const Catalog
     document.refuse(R"(there are no "components"; list them, or add "extends": "arm7tdmi")");
   written->expect(Kind::kObject, "an object with a member for each component");
   if (written->children.size() > kMostComponents) {
-    written->refuse(
+    // The object's own place is that of the first config to have it, often a bundled one.
+    written->children[kMostComponents].refuse(
         fmt::format("a chip may have at most {} components; remove some", kMostComponents));
   }
   std::vector<ComponentConfig> components;
@@ -127,7 +128,9 @@ std::vector<ComponentConfig> read_components(const Json& document, const Catalog
 
   const auto core = std::ranges::find(components, kMainCore, &ComponentConfig::name);
   if (core == components.end() || !core->type->has(PortKind::kCore)) {
-    written->refuse(R"(a chip needs a core named "cpu"; add "cpu": {"type": "cpu.arm7tdmi"})");
+    const Json* type = core == components.end() ? nullptr : core->written.find("type");
+    (type != nullptr ? type : written)
+        ->refuse(R"(a chip needs a core named "cpu"; add "cpu": {"type": "cpu.arm7tdmi"})");
   }
   add_if_missing(components, *written, PortKind::kInterconnect, "bus", "bus.simple");
   add_if_missing(components, *written, PortKind::kSupply, "supply", "supply.direct");

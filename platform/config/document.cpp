@@ -7,6 +7,7 @@
 #include <boost/algorithm/string/split.hpp>
 #include <map>
 
+#include "models/base/error.hpp"
 #include "platform/config/component_config.hpp"
 #include "platform/config/files.hpp"
 #include "platform/config/json_reader.hpp"
@@ -84,6 +85,8 @@ void merge(Json& target, const Json& patch, Part part) {
   for (const Json& member : patch.children) {
     Json& present = target.children[indices.at(member.key)];
     if (!member.is(Kind::kObject) || part == Part::kValues) {
+      // Whoever removes the main core is to blame for its absence.
+      if (part == Part::kComponents && member.key == kMainCore) target.place = member.place;
       present = member;
       continue;
     }
@@ -104,6 +107,7 @@ class Loader {
 
   Json load(const Json& name) {
     const fs::path path = locate(name);
+    if (chain_.empty() || !is_bundled(chain_.back())) last_own_ = name;
     const auto same_file = [&path](const fs::path& other) {
       std::error_code unreadable;
       return fs::equivalent(path, other, unreadable);
@@ -112,13 +116,14 @@ class Loader {
     chain_.push_back(path);
     if (circular) name.refuse(fmt::format(R"(circular: {}; remove one "extends")", chain()));
     if (chain_.size() > kLongestExtendsChain) {
-      name.refuse(
-          fmt::format("more than {} configs extend one another; join some", kLongestExtendsChain));
+      last_own_.refuse(
+          fmt::format("more than {} configs extend one another, bundled ones included; join some",
+                      kLongestExtendsChain));
     }
 
     const auto origin = std::make_shared<Origin>(
         Origin{.name = path.string(), .directory = path.parent_path(), .distance = chain_.size()});
-    Json own = config_in(read_json(text_of(path, name), origin, tally_), *origin);
+    Json own = config_in(parse(text_of(path, name), origin), *origin);
     own.expect(Kind::kObject, R"(an object, such as {"extends": "arm7tdmi"})");
     const Json* parent = own.find("extends");
     Json document = parent == nullptr || parent->is(Kind::kNull) ? Json::object() : load(*parent);
@@ -129,18 +134,29 @@ class Loader {
   }
 
  private:
+  bool is_bundled(const fs::path& path) const { return path.parent_path() == bundled_; }
+
+  Json parse(std::string_view text, const std::shared_ptr<Origin>& origin) {
+    try {
+      return read_json(text, origin, tally_);
+    } catch (const Error& error) {
+      // A bundled config fails only by tipping the user's own over a limit.
+      if (!is_bundled(chain_.back())) throw;
+      last_own_.refuse(fmt::format("with what this adds, the limit is passed at {}", error.what()));
+    }
+  }
+
   std::string text_of(const fs::path& path, const Json& name) {
     std::error_code no_size;
-    if (fs::file_size(path, no_size) > kMostFileMebibytes * kMebibyte && !no_size)
-      refuse_size(name);
+    if (fs::file_size(path, no_size) > kMostFileMebibytes * kMebibyte && !no_size) refuse_size();
     std::string text = read_file(path, kMostFileMebibytes, name);
     file_bytes_ += text.size();
-    if (file_bytes_ > kMostFileMebibytes * kMebibyte) refuse_size(name);
+    if (file_bytes_ > kMostFileMebibytes * kMebibyte) refuse_size();
     return text;
   }
 
-  [[noreturn]] void refuse_size(const Json& name) const {
-    name.refuse(fmt::format(
+  [[noreturn]] void refuse_size() const {
+    last_own_.refuse(fmt::format(
         R"({}: over the limit of {} MiB in all; of a saved result, keep only its "config")",
         chain(), kMostFileMebibytes));
   }
@@ -171,6 +187,7 @@ class Loader {
 
   fs::path bundled_;
   std::vector<fs::path> chain_;
+  Json last_own_;  ///< The last name in the chain that no bundled config has given.
   std::size_t file_bytes_ = 0;
   JsonTally tally_;
 };

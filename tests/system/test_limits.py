@@ -154,6 +154,19 @@ def test_a_limit_is_reached_and_not_passed(arguments, limit, named):
     capped(*arguments(limit + 1)).assert_refused(named)
 
 
+def test_a_limit_is_blamed_on_the_user_s_own_file():
+    capped(*components(257)).assert_refused("tandem: chip.json:", "components.m248", "256")
+    arguments = extends(32)
+    Path("1.json").write_text('{"extends": "aes"}')
+    capped(*arguments).assert_refused("tandem: 1.json:1:2: extends", "32")
+    capped(*chip(inputs={"a": [0] * 499_990})).assert_refused("tandem: chip.json:1:2", "500000")
+
+
+@pytest.mark.parametrize("cpu", [None, {"type": "memory.ram", "base": 1 << 31, "size": 4}], ids=str)
+def test_so_is_a_missing_core(cpu):
+    capped(*chip(components={"cpu": cpu})).assert_refused("tandem: chip.json:", "needs a core")
+
+
 LEAK = ["leak", "aes", "--secret=key"]
 # The work at these limits takes longer than the cap, or needs a config that means nothing.
 PASSED = {
