@@ -95,6 +95,12 @@ class Builder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Builder> 
     count(0, length);
     key_.assign(text, length);
     key_offset_ = start_of(length + 2);
+    // Here, since the rows may be over the limits of a config.
+    if (tally_ != nullptr && depth_ == 1 && key_ == "rows") {
+      throw Error(fmt::format(
+          R"({}: a sweep's JSON has "rows", and is no config; save one row's "result" as a file, and name that)",
+          place_at(key_offset_).describe()));
+    }
     return true;
   }
   // NOLINTEND(readability-identifier-naming, bugprone-derived-method-shadowing-base-method)
@@ -230,6 +236,15 @@ Json read(std::string_view text, const Place& root, JsonTally* tally = nullptr) 
 }  // namespace
 
 Json read_json(std::string_view text, std::shared_ptr<const Origin> source, JsonTally& tally) {
+  // RapidJSON ends a // comment only at an LF, and so does our count of lines.
+  std::string with_line_feeds;
+  if (text.find('\r') != std::string_view::npos) {
+    with_line_feeds = text;
+    for (std::size_t at = 0; at < text.size(); ++at) {
+      if (text[at] == '\r' && !text.substr(at).starts_with("\r\n")) with_line_feeds[at] = '\n';
+    }
+    text = with_line_feeds;
+  }
   return read<kLenient>(text, {.source = std::move(source), .line = 1, .column = 1}, &tally);
 }
 

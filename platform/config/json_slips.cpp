@@ -34,6 +34,10 @@ std::optional<std::string_view> slip_at(std::string_view text, std::size_t offse
 
   if (text.starts_with("\177ELF"))
     return "this is firmware, not a config; name a config, and give this file to --firmware";
+  // With a byte-order mark or without, the upper half of the first character is zero.
+  const std::string_view zeros("\0\0", 2);
+  if (text.size() >= 4 && text.starts_with(zeros) != text.substr(2).starts_with(zeros))
+    return "the file is UTF-32; save it as UTF-8";
   if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF") ||
       std::ranges::count(text.substr(0, 4), '\0') == 2)
     return "the file is UTF-16; save it as UTF-8";

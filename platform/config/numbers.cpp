@@ -71,6 +71,7 @@ std::optional<BigInteger> parse_whole(std::string_view text, const BigInteger& s
     if (!only(std::string_view(digits).substr(2), "0123456789abcdefABCDEF")) return std::nullopt;
     return BigInteger(digits) * scale;
   }
+  if (digits.starts_with('+')) return parse_decimal(digits.substr(1), scale);
   return digits.starts_with('-') ? parse_decimal(digits.substr(1), -scale)
                                  : parse_decimal(digits, scale);
 }
@@ -81,6 +82,7 @@ std::string usual_spelling(const std::string& text) {
   std::erase(digits, '_');
   if (has_hex_prefix(digits) && digits.size() > kLongestWord) return boost::to_lower_copy(digits);
   if (const auto whole = parse_whole(digits)) return whole->str();
+  if (digits.starts_with('+') && !digits.starts_with("+-")) digits.erase(0, 1);
   double real = 0;
   const char* const end = digits.data() + digits.size();
   const auto [stop, error] = std::from_chars(digits.data(), end, real);

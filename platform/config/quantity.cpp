@@ -53,6 +53,15 @@ std::uint64_t factor_of(const Json& value, std::string_view symbol, const Dimens
   });
   if (scale != dimension.scales.end() && !is_bits) return scale->factor;
 
+  for (const Scale& each : dimension.scales) {
+    if (each.symbol.ends_with("iB") && boost::iequals(symbol, fmt::format("{}B", each.symbol[0]))) {
+      value.refuse(
+          fmt::format("{} has the wrong unit, since people mean both powers of 1000 and of 1024 by "
+                      "{}; use {}, or a number of bytes",
+                      value.shown(), symbol, each.symbol));
+    }
+  }
+
   std::vector<std::string_view> symbols;
   symbols.reserve(dimension.scales.size());
   for (const Scale& each : dimension.scales) symbols.push_back(each.symbol);
@@ -69,6 +78,10 @@ std::pair<std::string, std::string> split(const Json& value, std::string_view ex
   const std::size_t length = number_length(text);
   std::string symbol = boost::trim_copy(text.substr(length));
   refuse_comma(value);
+  if (length != 0 && symbol.find_first_of("0123456789") == (symbol.starts_with('\'') ? 1U : 0U)) {
+    value.refuse(fmt::format(
+        "the digits of {} are split; write them together, or group them with _", value.shown()));
+  }
   if (length == 0 || (!takes_unit && !symbol.empty()))
     value.refuse(fmt::format("{} is not a number; write {}", value.shown(), example));
   return {text.substr(0, length), std::move(symbol)};
@@ -86,14 +99,27 @@ std::optional<int> exponent_in(std::string symbol, Unit unit) {
   return found == kPrefixes.end() ? std::nullopt : std::optional(found->second);
 }
 
+/// What to write in place of `digits` times `factor`, which is not whole.
+std::string nearest(const std::string& digits, std::uint64_t factor, const Dimension& dimension) {
+  constexpr unsigned kMostDecimals = 60;
+  const BigInteger fine = pow(BigInteger(10), kMostDecimals);
+  const auto exact = parse_whole(digits, fine * factor);
+  if (!exact || dimension.scales.empty()) return std::string(dimension.example);
+  const BigInteger whole = (*exact + fine / 2) / fine;
+  if (whole < dimension.minimum || whole > dimension.maximum)
+    return fmt::format("one from {}", dimension.range);
+  return fmt::format(R"(the nearest, "{} {}")", whole.str(), dimension.scales.front().symbol);
+}
+
 std::uint64_t read(const Json& value, const Dimension& dimension) {
   const auto [digits, symbol] = split(value, dimension.example, !dimension.scales.empty());
-  const auto number = parse_whole(digits, factor_of(value, symbol, dimension));
+  const std::uint64_t factor = factor_of(value, symbol, dimension);
+  const auto number = parse_whole(digits, factor);
   if (!number) {
     value.refuse(fmt::format("{} is not a whole number{}{}; write {}", value.shown(),
                              dimension.scales.empty() ? "" : " of ",
                              dimension.scales.empty() ? "" : dimension.scales.front().symbol,
-                             dimension.example));
+                             nearest(digits, factor, dimension)));
   }
   if (*number < dimension.minimum || *number > dimension.maximum) {
     value.refuse(fmt::format("{} is out of range; use {}", value.shown(), dimension.range));
@@ -104,6 +130,7 @@ std::uint64_t read(const Json& value, const Dimension& dimension) {
 /// `digits` times a power of ten, rounded once, so that 0.1 uF and 100 nF are the same to the bit.
 std::optional<double> scaled(std::string digits, int exponent) {
   std::erase(digits, '_');
+  if (digits.starts_with('+') && !digits.starts_with("+-")) digits.erase(0, 1);
   if (const auto whole = has_hex_prefix(digits) ? parse_whole(digits) : std::nullopt)
     digits = whole->str();
   const auto parse = [](const std::string& text) {
@@ -125,6 +152,7 @@ std::optional<double> scaled(std::string digits, int exponent) {
 void refuse_comma(const Json& value) {
   const std::string text = plainly(value.text);
   const std::size_t length = number_length(text);
+  if (has_hex_prefix(text)) return;  // It has neither decimals nor thousands.
   if (length == 0 || !boost::trim_left_copy(text.substr(length)).starts_with(',')) return;
   value.refuse(fmt::format(
       "the comma in {} could be read in two ways; use a point for decimals, and nothing "
