@@ -39,6 +39,13 @@ def complete(tmp_path, write):
         ("tandem run aes --firmware par", ["parallel-mine.json"]),
         ("tandem describe cpu.r", ["cpu.rv32"]),
         ("tandem reproduce hank", ["hankerson"]),
+        ("tandem leak aes --signal ", ["chip_a", "pin_a"]),
+        ("tandem capture aes --signal p", ["pin_a"]),
+        ("tandem leak aes --region par", []),
+        ("tandem run aes --baseline par", ["parallel-mine.json"]),
+        ("tandem build aes par", ["parallel-mine.json"]),
+        ("tandem export par", ["parallel-mine.json"]),
+        ("tandem list --plugin par", ["parallel-mine.json"]),
     ],
 )
 def test_commands_options_files_types_and_studies(complete, line, offered):

@@ -6,6 +6,9 @@ import os
 from tandem import _core
 from tandem._simulation import BUNDLED_CONFIGS
 
+# How the help names a value that is a file, before any suffix.
+_FILES = ("F", "OLD", "CONFIG", "SOURCE", "SET")
+
 
 class PrintScript(argparse.Action):
     def __init__(self, option_strings: list[str], dest: str) -> None:
@@ -47,6 +50,12 @@ def _values(prefix: str, action: argparse.Action, **_: object) -> list[str]:
         from tandem._studies import names
 
         return names()
+    if action.dest == "signal":
+        from tandem._capture.request import SIGNALS
+
+        return list(SIGNALS)
+    if str(action.metavar).partition(".")[0] not in _FILES:
+        return []
     files = FilesCompleter()(prefix)
     if action.dest == "config":
         return [*_core.bundled_configs(os.fsencode(BUNDLED_CONFIGS)), *files]
