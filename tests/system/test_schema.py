@@ -101,9 +101,9 @@ def test_a_mistake_is_invalid(schema, path, value):
     assert not schema.is_valid(nested(path, value))
 
 
-def test_a_config_s_plug_ins_are_included(cli, tmp_path):
+def test_a_config_s_plug_ins_are_included(cli):
     ended = cli("schema", ROOT / "examples/python_model/chip.json", "--json", "my schema.json")
-    assert f'"$schema": "{(tmp_path / "my schema.json").as_uri()}"' in ended.out
+    assert 'in this folder: "$schema": "./my%20schema.json"' in ended.out
     schema = Draft7Validator(json.loads(Path("my schema.json").read_text()))
     for crc, is_valid in [
         ({"type": "acme.crc", "width": 32}, True),

@@ -3,7 +3,7 @@
 import argparse
 import json
 import os
-from pathlib import Path
+from urllib.parse import quote
 
 from tandem._cli.command import Commands, Outcome, add_command
 from tandem._simulation import PACKAGE, resolve
@@ -32,6 +32,9 @@ def _schema(options: argparse.Namespace) -> Outcome:
         if options.json is None:
             print(json.dumps(schema, indent=2))
         else:
-            print(f'add to a config: "$schema": "{Path(options.json).absolute().as_uri()}"')
+            # An editor reads it as a URL, relative to the config.
+            folder, name = os.path.split(options.json)
+            url = quote(os.fsencode(name))
+            print(f'add to a config in {folder or "this folder"}: "$schema": "./{url}"')
 
     return Outcome(schema, show)
