@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace tandem::pk {
 
 void bind_max_length(ParameterBinder& binder, std::uint32_t& member, unsigned most) {
@@ -57,7 +59,7 @@ void require_below(const Number& modulus, const Storage& storage, Place operand)
 }
 
 Number reciprocal_of(const Storage& storage, unsigned lane, unsigned shift) {
-  return storage.number(kReciprocalPlace + lane, shift - storage.length + 2);
+  return storage.number(kReciprocalPlace + lane, std::min(shift - storage.length + 2, kWidest));
 }
 
 void require_reciprocal(const Number& modulus, const Storage& storage, unsigned lane,

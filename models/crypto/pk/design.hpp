@@ -48,13 +48,14 @@ struct Kind {
 
 /// What its parameters make of it.
 struct Shape {
-  /// The highest LENGTH, and the bits of each stored number.
+  /// The highest LENGTH, and the bits of each stored number but a reciprocal.
   unsigned width;
   unsigned operands;
   /// How many of each it stores: 0, or one for each lane.
   unsigned moduli = 1;
   unsigned exponents = 0;
   unsigned reciprocals = 0;
+  unsigned reciprocal_bits = 0;
   std::uint64_t datapath_ge;
   /// From kDatapathPlace on.
   std::vector<Upsettable::Part> parts;

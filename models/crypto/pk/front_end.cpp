@@ -20,8 +20,8 @@ constexpr SourceType kWorkSource{
     "Each column of a busy multiplier, in each cycle. It is for fitting a measured current."};
 
 std::uint64_t stored_bits(const Shape& shape) {
-  return std::uint64_t{shape.width} *
-         (shape.operands + shape.moduli + shape.exponents + shape.reciprocals);
+  return std::uint64_t{shape.width} * (shape.operands + shape.moduli + shape.exponents) +
+         std::uint64_t{shape.reciprocal_bits} * shape.reciprocals;
 }
 
 std::uint32_t half_of(std::uint64_t word, std::uint32_t half) {
@@ -265,9 +265,9 @@ std::vector<Upsettable::Part> FrontEnd::parts() const {
 void FrontEnd::upset(Upset upset) {
   catch_up();
   upset.part = placed_parts().at(upset.part).second;
-  // What has been settled or reported stays as it is.
-  upset.cycle = std::max({upset.cycle, state_.now, state_.storage.unsettled,
-                          state_.running ? state_.running->traced : 0});
+  upset.cycle = std::max(upset.cycle, state_.now);
+  if (upset.part < kDatapathPlace && upset.cycle < state_.storage.unsettled)
+    state_.storage.suffer(upset);
   const std::uint64_t cycle = upset.cycle;
   state_.upsets.push_back(std::move(upset));
   if (!state_.running || cycle >= state_.running->outcome->end) return;

@@ -56,19 +56,17 @@ void Run::work(unsigned columns, unsigned cycles) {
     add(now_ + i, tracing_->work.overwrite(0, (std::uint64_t{1} << columns) - 1));
 }
 
-void Run::suffer(Place place, std::uint64_t first, Number& value) const {
+void Run::suffer(Place place, unsigned bits, std::uint64_t first, Number& value) const {
   for (const Upset& upset : upsets_) {
     if (upset.part != place || !acts(upset, first, now_)) continue;
     for (const unsigned index : upset.bits) {
-      if (upset.kind == Upset::Kind::kFlip ||
-          bit_test(value, index) != (upset.kind == Upset::Kind::kStuckAtOne))
-        bit_flip(value, index);
+      if (index < bits && changes(upset, bit_test(value, index))) bit_flip(value, index);
     }
   }
 }
 
 Latch Latch::stored(Run& run, Place place, unsigned bits) {
-  Latch latch(run, place);
+  Latch latch(run, place, bits);
   latch.value_ = run.storage().number(place, bits);
   latch.unseen_ = run.now() + 1;
   return latch;

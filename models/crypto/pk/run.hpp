@@ -71,8 +71,9 @@ class Run {
   /// From now on, a multiplier whose inside is not modelled works. It has under 64 columns.
   void work(unsigned columns, unsigned cycles);
 
-  /// Gives `value` the upsets of `place` from the cycle `first` through the present one.
-  void suffer(Place place, std::uint64_t first, Number& value) const;
+  /// Gives the low `bits` of `value` the upsets of `place`, from the cycle `first` through this
+  /// one.
+  void suffer(Place place, unsigned bits, std::uint64_t first, Number& value) const;
 
   void count(const Counter& counter, std::uint64_t amount = 1) { tally_[counter.name] += amount; }
   Tally& tally() { return tally_; }
@@ -92,15 +93,16 @@ class Run {
 /// holds a value.
 class Latch {
  public:
-  /// It is clear, and then takes `value`.
-  Latch(Run& run, Place place, Number value = 0) : run_(run), place_(place) {
+  /// It is clear, and then takes `value`. At this LENGTH, only so many of its bits are in use.
+  Latch(Run& run, Place place, unsigned bits, Number value = 0)
+      : run_(run), place_(place), bits_(bits) {
     set(std::move(value));
   }
   /// One of the unit's stored numbers, which the datapath now works on.
   static Latch stored(Run& run, Place place, unsigned bits);
 
   const Number& get() {
-    run_.suffer(place_, unseen_, value_);
+    run_.suffer(place_, bits_, unseen_, value_);
     unseen_ = std::max(unseen_, run_.now() + 1);
     return value_;
   }
@@ -116,11 +118,12 @@ class Latch {
     unseen_ = std::max(unseen_, run_.now());
   }
   /// Of a stored one: its value outlasts the command.
-  void store(unsigned bits) { run_.storage().set(place_, get(), bits); }
+  void store() { run_.storage().set(place_, get(), bits_); }
 
  private:
   Run& run_;
   Place place_;
+  unsigned bits_;
   Number value_;
   /// The first cycle whose upsets it has yet to suffer.
   std::uint64_t unseen_ = 0;

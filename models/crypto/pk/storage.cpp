@@ -15,14 +15,16 @@ void Storage::set(Place place, const Number& value, unsigned bits) {
   std::ranges::copy(limbs_of(kept), numbers[place].begin());
 }
 
+void Storage::suffer(const Upset& upset) {
+  for (const unsigned index : upset.bits) {
+    if (changes(upset, bit(static_cast<Place>(upset.part), index)))
+      numbers[upset.part][index / 64] ^= std::uint64_t{1} << index % 64;
+  }
+}
+
 void Storage::settle(std::span<const Upset> upsets, std::uint64_t cycle) {
   for (const Upset& upset : upsets) {
-    if (upset.part >= kDatapathPlace || !acts(upset, unsettled, cycle)) continue;
-    for (const unsigned index : upset.bits) {
-      const bool present = bit(static_cast<Place>(upset.part), index);
-      if (upset.kind == Upset::Kind::kFlip || present != (upset.kind == Upset::Kind::kStuckAtOne))
-        numbers[upset.part][index / 64] ^= std::uint64_t{1} << index % 64;
-    }
+    if (upset.part < kDatapathPlace && acts(upset, unsettled, cycle)) suffer(upset);
   }
   unsettled = std::max(unsettled, cycle + 1);
 }

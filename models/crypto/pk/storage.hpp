@@ -23,6 +23,10 @@ inline bool acts(const Upset& upset, std::uint64_t first, std::uint64_t last) {
   return upset.cycle <= last && (upset.kind != Upset::Kind::kFlip || upset.cycle >= first);
 }
 
+inline bool changes(const Upset& upset, bool bit) {
+  return upset.kind == Upset::Kind::kFlip || bit != (upset.kind == Upset::Kind::kStuckAtOne);
+}
+
 /// What lasts from one command to the next.
 struct Storage {
   using Words = std::array<std::uint64_t, kWidest / 64>;
@@ -44,7 +48,9 @@ struct Storage {
   /// Drops what does not fit in `bits`, and clears the rest.
   void set(Place place, const Number& value, unsigned bits);
 
-  /// Suffers the upsets up to and in `cycle`. Their parts are Places.
+  /// Its part is one of these Places.
+  void suffer(const Upset& upset);
+  /// Suffers those of the upsets up to and in `cycle` that are its own.
   void settle(std::span<const Upset> upsets, std::uint64_t cycle);
 };
 

@@ -79,8 +79,8 @@ void Datapath::montgomery(By multiplier) {
     carry.set(std::move(total.carry));
     run_.tick();
   }
-  sum.store(length + 1);
-  carry.store(length + 1);
+  sum.store();
+  carry.store();
   run_.count(kProducts);
 }
 
@@ -116,7 +116,7 @@ void Datapath::gf_multiply() {
     product.set(std::move(next));
     run_.tick();
   }
-  product.store(length);
+  product.store();
   run_.count(kProducts);
 }
 
@@ -149,10 +149,10 @@ void Datapath::gf_divide() {
     (into_divisor ? dividend : quotient).set(dividend.get() ^ quotient.get());
     run_.tick();
   }
-  divisor.store(length);
-  dividend.store(length);
-  other.store(length + 1);
-  quotient.store(length);
+  divisor.store();
+  dividend.store();
+  other.store();
+  quotient.store();
   run_.count(kDivisions);
   run_.count(kDivisionCycles, run_.now() - start);
 }

@@ -22,7 +22,7 @@ std::uint32_t mixed(unsigned round, std::uint32_t b, std::uint32_t c, std::uint3
 
 Number compress(Run& run, Place place, const Number& state, const Number& block) {
   std::array<std::uint32_t, 80> words{};
-  Latch working(run, place, state);
+  Latch working(run, place, kSha1StateBits, state);
   for (unsigned i = 0; i < 16; ++i) {
     if (i > 0) run.tick();
     words[i] = word_of(block, 15 - i);

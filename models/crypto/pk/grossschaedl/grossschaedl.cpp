@@ -31,6 +31,7 @@ class Grossschaedl::Half {
         bits_(chip.bits(run.length())),
         modulus_(run.read(kModulusPlace + lane)),
         negated_(two_to(bits_) - modulus_),
+        exponent_(Latch::stored(run, kExponentPlace + lane, chip.settings_.max_length)),
         reciprocal_(reciprocal_of(run.storage(), lane, chip.shifts(run.length()).reciprocal)) {}
 
   /// The factors and the product are below twice the modulus.
@@ -39,11 +40,9 @@ class Grossschaedl::Half {
   }
 
   Number power(const Number& base) {
-    const auto bit = [this](unsigned index) {
-      return run_.storage().bit(kExponentPlace + lane_, index);
-    };
+    const auto bit = [this](unsigned index) { return bit_test(exponent_.get(), index); };
     unsigned index = run_.storage().exponent_length - 1;
-    Latch result(run_, kResultPlace + lane_, bit(index) ? base : 1);
+    Latch result(run_, kResultPlace + lane_, run_.length() + 1, bit(index) ? base : 1);
     while (index-- > 0) {
       const Number factor = result.get();
       result.set(multiply(factor, factor));
@@ -83,7 +82,7 @@ class Grossschaedl::Half {
       run_.tick(words + wait);
       return addend + parallel * serial;
     }
-    Latch accumulator(run_, kAccumulatorPlace + lane_, addend);
+    Latch accumulator(run_, kAccumulatorPlace + lane_, bits_, addend);
     Number low;
     for (unsigned i = 0; i < words; ++i) {
       const Number sum = accumulator.get() + parallel * digit_of(serial, i, word_);
@@ -102,6 +101,7 @@ class Grossschaedl::Half {
   unsigned bits_;
   Number modulus_;
   Number negated_;
+  Latch exponent_;
   Number reciprocal_;
 };
 
@@ -152,6 +152,7 @@ Shape Grossschaedl::shape() const {
       .moduli = kLanes,
       .exponents = kLanes,
       .reciprocals = kLanes,
+      .reciprocal_bits = wide,
       .datapath_ge = multiplier_ge(wide, settings_.word) + 4 * register_ge(wide) + check_.area_ge(),
       .parts = {{"accumulator0", wide},
                 {"accumulator1", wide},

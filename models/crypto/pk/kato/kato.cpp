@@ -133,7 +133,7 @@ Number Kato::multiply(Run& run, unsigned multiplier, const Number& a, const Numb
   // The paper says only that it reduces after each partial product. These share the slot evenly.
   const unsigned digits = digits_in(run.length(), kDigit);
   const unsigned each = std::min(cycles / digits, digits);
-  Latch accumulator(run, kAccumulatorPlace + multiplier);
+  Latch accumulator(run, kAccumulatorPlace + multiplier, run.length());
   for (unsigned done = 1; done <= digits; ++done) {
     Number sum = reduced((accumulator.get() << kDigit) + a * digit_of(b, digits - done, kDigit));
     if (each == digits) {
@@ -180,8 +180,8 @@ void Kato::raise(Run& run, std::span<Number> values) const {
     const Storage& storage = run.storage();
     const bool begins =
         from_the_top && storage.bit(kExponentPlace + lane, storage.exponent_length - 1);
-    results.emplace_back(run, kResultPlace + lane, begins ? values[lane] : 1);
-    bases.emplace_back(run, kBasePlace + lane, values[lane]);
+    results.emplace_back(run, kResultPlace + lane, run.length(), begins ? values[lane] : 1);
+    bases.emplace_back(run, kBasePlace + lane, run.length(), values[lane]);
   }
   std::vector<Latch>& squared = from_the_top ? results : bases;
 

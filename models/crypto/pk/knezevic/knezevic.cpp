@@ -74,6 +74,7 @@ Shape Knezevic::shape() const {
   return {.width = width,
           .operands = 4,
           .reciprocals = has_barrett() && !is_special() ? 1U : 0U,
+          .reciprocal_bits = digit + 5,
           .datapath_ge = lanes * lane_ge + check_.area_ge(),
           .parts = {{"sum", width + 1},
                     {"second_sum", width + 1},

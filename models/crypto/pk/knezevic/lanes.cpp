@@ -19,9 +19,9 @@ Lanes::Lanes(Run& run, Datapath datapath, unsigned digit, const Number& a, const
       sets_(run.read(kModulusPlace), run.length(), digit),
       reciprocal_(reciprocal_of(run.storage(), 0, reciprocal_shift(run.length(), digit))),
       inverse_(run.storage().inverse),
-      a_(run, kDatapathPlace + kA, a),
-      b_(run, kDatapathPlace + kB, b),
-      modulus_(run, kDatapathPlace + kM, run.read(kModulusPlace)) {}
+      a_(run, kDatapathPlace + kA, run.length(), a),
+      b_(run, kDatapathPlace + kB, run.length(), b),
+      modulus_(run, kDatapathPlace + kM, run.length(), run.read(kModulusPlace)) {}
 
 Number Lanes::digits_of(Latch& latch, unsigned first, unsigned end) {
   if (first == 0 && end == digits_) return latch.get();
@@ -58,8 +58,8 @@ Number Lanes::montgomery_digit(const Number& sum) const {
 }
 
 Product Lanes::barrett(const Share& share) {
-  Latch sum(run_, kDatapathPlace + kSum + share.lane);
-  Latch digit(run_, kDatapathPlace + kQuotient + share.lane);
+  Latch sum(run_, kDatapathPlace + kSum + share.lane, run_.length() + 1);
+  Latch digit(run_, kDatapathPlace + kQuotient + share.lane, digit_);
   Number quotient;
   prime();
   for (unsigned i = share.b_end; i-- > share.b_first;) {
@@ -75,8 +75,8 @@ Product Lanes::barrett(const Share& share) {
 }
 
 Product Lanes::montgomery(const Share& share) {
-  Latch sum(run_, kDatapathPlace + kSum + share.lane);
-  Latch digit(run_, kDatapathPlace + kQuotient + share.lane);
+  Latch sum(run_, kDatapathPlace + kSum + share.lane, run_.length() + 1);
+  Latch digit(run_, kDatapathPlace + kQuotient + share.lane, digit_);
   Number quotient;
   prime();
   for (unsigned i = share.b_first; i < share.b_end; ++i) {

@@ -84,7 +84,7 @@ void Mersenne::execute(Run& run, const Command& command) {
   }
   for (unsigned i = 0; i < count; ++i) {
     run.move_to(start + i + tiling_.stages() - 1);
-    run.suffer(kDatapathPlace, run.now(), products[i]);
+    run.suffer(kDatapathPlace, p_, run.now(), products[i]);
     run.write(command.to + i, products[i]);
   }
   run.tick();

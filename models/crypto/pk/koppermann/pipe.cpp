@@ -32,7 +32,7 @@ Value Pipe::issue(const Value& a, const Value& b, Number unreduced) {
   Number result = field_.reduced(std::move(unreduced));
   // Its last stage holds the result for that one cycle.
   run_.move_to(ready - 1);
-  run_.suffer(place_, ready - 1, result);
+  run_.suffer(place_, kWidest, ready - 1, result);
   if (run_.traced(1)) traced_.emplace(ready - 1, result);
   return {std::move(result), ready};
 }

@@ -112,11 +112,11 @@ Product Savas::multiply(Run& run, const Job& job) {
 Product Savas::step(Run& run, const Job& job, const std::vector<unsigned>& starts) const {
   const std::uint64_t start = run.now();
   const unsigned length = run.length();
-  Latch a(run, kAPlace, job.a);
-  Latch b(run, kBPlace, job.b);
-  Latch modulus(run, kMPlace, job.modulus);
-  Latch sum(run, kSumPlace);
-  Latch carry(run, kCarryPlace);
+  Latch a(run, kAPlace, length, job.a);
+  Latch b(run, kBPlace, length, job.b);
+  Latch modulus(run, kMPlace, length, job.modulus);
+  Latch sum(run, kSumPlace, length + 1);
+  Latch carry(run, kCarryPlace, length + 1);
   Number quotient;
   for (unsigned bit = 0; bit < length; ++bit) {
     CarrySave total{sum.get(), carry.get()};

@@ -81,15 +81,15 @@ void Wu::check(const Storage& storage, const Command& /*command*/) const {
 void Wu::execute(Run& run, const Command& command) {
   const bool squares = command.is(kGfSquare);
   const Netlist& netlist = squares ? squarer_ : multiplier_;
-  Latch a(run, kAPlace, run.read(command.a));
-  Latch b(run, kBPlace, squares ? 0 : run.read(command.b));
+  Latch a(run, kAPlace, settings_.m, run.read(command.a));
+  Latch b(run, kBPlace, settings_.m, squares ? 0 : run.read(command.b));
   const std::vector<std::uint8_t> levels = netlist.evaluate(a.get(), b.get());
   // Its inputs rest at zero, and so does every gate. Glitches are not counted.
   if (run.traced(1)) {
     for (std::size_t gate = 2 * std::size_t{settings_.m}; gate < levels.size(); ++gate)
       run.spend(run.now(), std::uint64_t{0}, std::uint64_t{levels[gate]});
   }
-  Latch product(run, kProductPlace);
+  Latch product(run, kProductPlace, settings_.m);
   product.set_quietly(netlist.output(levels));
   run.write(command.to, product.get());
   run.tick();
