@@ -1,4 +1,4 @@
-"""NIST's and RFC 6979's ECDSA vectors for one binary curve, from the folder TANDEM_VECTORS."""
+"""NIST's and RFC 6979's ECDSA vectors for one curve, from the folder TANDEM_VECTORS."""
 
 import base64
 import functools

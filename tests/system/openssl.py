@@ -1,4 +1,4 @@
-"""NIST's binary curves and ECDSA and ECDH on them, by OpenSSL's libcrypto.
+"""NIST's binary curves and P-256, and ECDSA and ECDH on them, by OpenSSL's libcrypto.
 
 A curve is a name such as "K-233". A point is a pair of integers, or None for infinity.
 """
@@ -27,6 +27,7 @@ NAMES = {
     "K-571": "sect571k1",
 }
 CURVES = list(NAMES)
+_ALL_NAMES = {**NAMES, "P-256": "prime256v1"}
 # The firmware's names, in the order of its hash_kind, and OpenSSL's.
 HASHES = {"SHA-1": "sha1", "SHA-256": "sha256"}
 
@@ -62,7 +63,8 @@ def _bignum(integer):
 
 @functools.cache
 def _group(curve):
-    return _pointer("EC_GROUP_new_by_curve_name", _call("OBJ_sn2nid", c_int, NAMES[curve].encode()))
+    name = _ALL_NAMES[curve].encode()
+    return _pointer("EC_GROUP_new_by_curve_name", _call("OBJ_sn2nid", c_int, name))
 
 
 class _Objects(ExitStack):
@@ -111,7 +113,7 @@ class _Objects(ExitStack):
 
 class Parameters(NamedTuple):
     degree: int
-    polynomial: int
+    polynomial: int  # Or the prime.
     a: int
     b: int
     generator: tuple[int, int]
