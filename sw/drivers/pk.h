@@ -16,10 +16,10 @@
 // From one operand to the next, and from a lane's register to the second lane's.
 #define PK_INNER_STRIDE 0x100u
 
+// `operation` is one that some unit has.
 DRIVER_INLINE bool pk_has(device_base pk, uint32_t operation) {
   const uint8_t number = (uint8_t)(operation >> PK_SAVAS_COMMAND_OPERATION_SHIFT);
-  return number < 64 &&
-         (device_register(pk, PK_SAVAS_OPERATIONS)[number / 32] >> number % 32 & 1) != 0;
+  return (device_register(pk, PK_SAVAS_OPERATIONS)[number / 32] >> number % 32 & 1) != 0;
 }
 
 DRIVER_INLINE unsigned pk_max_length(device_base pk) {

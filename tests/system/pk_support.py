@@ -5,13 +5,47 @@ import functools
 from hypothesis import strategies as st
 
 import tandem
-from tandem._studies._commands import GF_MULTIPLY, MULTIPLY, POWER, POWER_PAIR, command
-
-__all__ = ["GF_MULTIPLY", "MULTIPLY", "POWER", "POWER_PAIR", "command"]
+from support import without
+from tandem._studies._commands import (
+    GF_MULTIPLY,
+    MULTIPLY,
+    MULTIPLY_MANY,
+    POWER,
+    POWER_PAIR,
+    X25519,
+    command,
+)
+from tandem._studies._kummer import LADDER_PAIR, POINT
 
 BASE = 0x4002_0000
 STATUS, SHIFT, GF_SHIFT, OPERANDS = 0x004, 0x018, 0x01C, 0x1000
 CAUSES = [None, "command", "operand", "length", "modulus", "busy", "constant", "value"]
+
+M = 2**127 - 1
+NUMBERS = {"moduli": [M, M - 2], "operands": [M // 3, M // 5, 4**127 % M], "exponents": [77, 102]}
+PRODUCT = command(MULTIPLY, 3, 0, 1)
+JOBS = {
+    "savas": ("savas", {"check": 15}, [PRODUCT, command(GF_MULTIPLY, 3, 0, 3)], NUMBERS),
+    "goodman": ("goodman", {}, [command(POWER, 4, 0, 2), command(31), command(32)], NUMBERS),
+    "grossschaedl": ("grossschaedl", {}, [command(POWER_PAIR)], NUMBERS),
+    "kato": ("kato", {"idle": "dummy"}, [command(POWER_PAIR)], NUMBERS),
+    "bipartite": ("knezevic", {"method": "bipartite"}, [PRODUCT], NUMBERS),
+    "tripartite": ("knezevic", {"method": "tripartite", "datapath": "single"}, [PRODUCT], NUMBERS),
+    "mersenne": ("mersenne", {}, [command(MULTIPLY_MANY, 4, 0, 1, 2)], NUMBERS),
+    "wu": (
+        "wu",
+        {"m": 127, "k": 126},
+        [command(GF_MULTIPLY, 3, 0, 1)],
+        {**NUMBERS, "moduli": [2**126 + 1]},
+    ),
+    "x25519": ("x25519", {}, [command(X25519, 2, 0, 1)], NUMBERS),
+    "kummer": ("kummer", {}, [command(LADDER_PAIR)], {**NUMBERS, "operands": [POINT, POINT]}),
+}
+
+
+def facts(result):
+    counts = without(result.components.pk, "energy_j")
+    return result.exit_code, result.outputs, result.components.cpu.cycles, counts
 
 
 class Unit:

@@ -2,7 +2,7 @@
 
 from hypothesis import given, settings
 
-from pk_support import below, command, uniform, unit
+from pk_support import X25519, below, command, uniform, unit
 from tandem._studies._kummer import LADDER, LADDER_PAIR, ORDER, POINT
 
 PRIME = 2**127 - 1
@@ -19,7 +19,7 @@ def test_x25519_gives_rfc_7748s_result_for_any_lambda(randomiser):
     scalar = little("a546e36bf0527c9d3b16154b82465edd62144c0ac1fc5a18506a2244ba449ac4")
     u = little("e6db6867583030db3594c1a424b15f7c726624ec26b3353b10a903a6d0ab1c4c")
     result = unit("x25519").run(
-        command(LADDER, 2, 0, 1), exponents=[scalar % 2**255], operands=[u, randomiser]
+        command(X25519, 2, 0, 1), exponents=[scalar % 2**255], operands=[u, randomiser]
     )
     assert result == little("c3da55379de9c6908e94ea4df28d084f32eccf03491c71f754b4075577a28552")
 
@@ -28,7 +28,7 @@ def test_x25519_gives_rfc_7748s_result_for_any_lambda(randomiser):
 @given(below(2**255), below(2**255))
 def test_x25519_takes_the_same_time_for_every_input(scalar, u):
     pk = unit("x25519")
-    pk.run(command(LADDER, 2, 0, 1), exponents=[scalar], operands=[u, 1])
+    pk.run(command(X25519, 2, 0, 1), exponents=[scalar], operands=[u, 1])
     assert pk.counts.busy_cycles == 10_465
 
 

@@ -4,38 +4,28 @@ import numpy as np
 import pytest
 
 import tandem
-from pk_support import GF_MULTIPLY, MULTIPLY, POWER, POWER_PAIR, Unit, command
+from pk_support import (
+    GF_MULTIPLY,
+    JOBS,
+    MULTIPLY,
+    MULTIPLY_MANY,
+    NUMBERS,
+    POWER,
+    POWER_PAIR,
+    PRODUCT,
+    X25519,
+    M,
+    Unit,
+    command,
+    facts,
+)
 from support import without
-from tandem._studies._kummer import LADDER, LADDER_PAIR, POINT
+from tandem import _core
+from tandem._studies._kummer import LADDER
 
-M = 2**127 - 1
-NUMBERS = {"moduli": [M, M - 2], "operands": [M // 3, M // 5, 4**127 % M], "exponents": [77, 102]}
-PRODUCT = command(MULTIPLY, 3, 0, 1)
-JOBS = {
-    "savas": ("savas", {"check": 15}, [PRODUCT, command(GF_MULTIPLY, 3, 0, 3)], NUMBERS),
-    "goodman": ("goodman", {}, [command(POWER, 4, 0, 2), command(31), command(32)], NUMBERS),
-    "grossschaedl": ("grossschaedl", {}, [command(POWER_PAIR)], NUMBERS),
-    "kato": ("kato", {"idle": "dummy"}, [command(POWER_PAIR)], NUMBERS),
-    "bipartite": ("knezevic", {"method": "bipartite"}, [PRODUCT], NUMBERS),
-    "tripartite": ("knezevic", {"method": "tripartite", "datapath": "single"}, [PRODUCT], NUMBERS),
-    "mersenne": ("mersenne", {}, [command(8, 4, 0, 1, 2)], NUMBERS),
-    "wu": (
-        "wu",
-        {"m": 127, "k": 126},
-        [command(GF_MULTIPLY, 3, 0, 1)],
-        {**NUMBERS, "moduli": [2**126 + 1]},
-    ),
-    "x25519": ("x25519", {}, [command(LADDER, 2, 0, 1)], NUMBERS),
-    "kummer": ("kummer", {}, [command(LADDER_PAIR)], {**NUMBERS, "operands": [POINT, POINT]}),
-}
 each_job = pytest.mark.parametrize(
     ("kind", "settings", "commands", "inputs"), JOBS.values(), ids=JOBS
 )
-
-
-def facts(result):
-    counts = without(result.components.pk, "energy_j")
-    return result.exit_code, result.outputs, result.components.cpu.cycles, counts
 
 
 @each_job
@@ -104,9 +94,9 @@ def test_a_long_command_has_the_energy_of_its_slots():
         ("kato", command(POWER), {"exponents": []}, "length", "EXPONENT_LENGTH"),
         ("kato", command(POWER_PAIR), {"moduli": [M]}, "modulus", "below 2"),
         ("mersenne", PRODUCT, {"moduli": [M - 2]}, "modulus", "2^127 - 1"),
-        ("mersenne", command(8, c=17), {}, "operand", "operand 16"),
+        ("mersenne", command(MULTIPLY_MANY, c=17), {}, "operand", "operand 16"),
         ("wu", command(GF_MULTIPLY), {}, "modulus", "x^233 + x^159 + 1"),
-        ("x25519", command(LADDER, b=1), {"operands": [9, 2**255 - 19]}, "value", "random"),
+        ("x25519", command(X25519, b=1), {"operands": [9, 2**255 - 19]}, "value", "random"),
         ("kummer", command(LADDER), {}, "value", "bit 128"),
     ],
 )
@@ -178,3 +168,12 @@ def test_the_driver_sleeps_until_the_interrupt(cli, write):
     result = cli("run", "chip.json", "--firmware", "main.elf", "--json", "-").json
     assert [int(result["outputs"][name], 16) for name in outputs] == [0x604, 0, 0x505, 9, 2]
     assert result["components"]["cpu"]["sleep_cycles"] > 0
+
+
+def test_an_operations_number_means_one_thing_on_every_unit():
+    meanings = {}
+    for declared in _core.component_types():
+        if declared["name"].startswith("pk."):
+            for each in declared["registers"][0]["fields"][-1]["values"]:
+                assert meanings.setdefault(each["value"], each["help"]) == each["help"]
+    assert MULTIPLY == min(meanings) < max(meanings) < 64

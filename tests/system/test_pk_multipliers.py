@@ -10,6 +10,7 @@ from pk_support import (
     GF_MULTIPLY,
     GF_SHIFT,
     MULTIPLY,
+    MULTIPLY_MANY,
     POWER,
     POWER_PAIR,
     SHIFT,
@@ -21,6 +22,7 @@ from pk_support import (
     uniform,
     unit,
 )
+from tandem._studies._commands import GF_SQUARE
 
 ARITHMETIC = st.sampled_from(["host", "stepped"])
 LENGTHS = st.sampled_from([8, 31, 32, 33, 64, 65, 163, 256, 521, 1024]) | st.integers(8, 300)
@@ -178,7 +180,7 @@ def test_mersenne_products_follow_each_other_by_a_cycle(data, p, tile, arithmeti
 
     count = data.draw(st.integers(1, 8))
     operands = [data.draw(below(modulus + 1)) for _ in range(16)]
-    pk.run(command(8, 0, 0, 8, count), moduli=[modulus], operands=operands)
+    pk.run(command(MULTIPLY_MANY, 0, 0, 8, count), moduli=[modulus], operands=operands)
     for i in range(count):
         assert pk.operand(i) == operands[i] * operands[8 + i] % modulus
     assert pk.counts.busy_cycles == latency + count - 1
@@ -186,7 +188,7 @@ def test_mersenne_products_follow_each_other_by_a_cycle(data, p, tile, arithmeti
 
 def wu_products(pk, m, k, a, b):
     inputs = {"length": m, "moduli": [1 << k | 1], "operands": [a, b]}
-    square = pk.run(command(GF_MULTIPLY, 2, 0, 1), command(8, 3, 0), **inputs)
+    square = pk.run(command(GF_MULTIPLY, 2, 0, 1), command(GF_SQUARE, 3, 0), **inputs)
     field = 1 << m | 1 << k | 1
     assert gf_product(pk.operand(2), 1 << k, field) == gf_product(a, b, field)
     assert gf_product(square, 1 << k, field) == gf_product(a, a, field)

@@ -12,7 +12,7 @@ constexpr std::uint32_t kNumberWords = kWidest / 32;
 constexpr unsigned kMostOperands = 16;
 constexpr unsigned kLanes = 2;
 
-// The operations that several units have. A unit's own begin at 8.
+// The operations that several units have. A number, below 64, means the same on every unit.
 constexpr NamedValue kMultiply{"MULTIPLY", 1, "TO = A * B / 2^SHIFT modulo MODULUS."};
 constexpr NamedValue kGfMultiply{"GF_MULTIPLY", 2,
                                  "TO = A * B / x^GF_SHIFT over GF(2), modulo x^LENGTH + MODULUS."};

@@ -6,11 +6,8 @@
 
 enum { U, LAMBDA, RESULT };
 
-// Other units give the ladder's number to an operation of their own, but each of those has more.
 bool x25519_has_core(device_base unit) {
-  return unit != MODULAR_IN_SOFTWARE && pk_has(unit, PK_X25519_COMMAND_OPERATION_LADDER) &&
-         !pk_has(unit, PK_MULTIPLY) && !pk_has(unit, PK_GF_MULTIPLY) &&
-         !pk_has(unit, PK_KUMMER_COMMAND_OPERATION_LADDER_PAIR);
+  return unit != MODULAR_IN_SOFTWARE && pk_has(unit, PK_X25519_COMMAND_OPERATION_LADDER);
 }
 
 void x25519_on_core(device_base unit, uint32_t* result, const uint32_t* scalar, const uint32_t* u,

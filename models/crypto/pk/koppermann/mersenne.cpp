@@ -10,7 +10,7 @@ namespace tandem::pk::koppermann {
 namespace {
 
 constexpr NamedValue kMultiplyMany{
-    "MULTIPLY_MANY", 8, "MULTIPLY on C operands from each of A, B and TO on, one in each cycle."};
+    "MULTIPLY_MANY", 6, "MULTIPLY on C operands from each of A, B and TO on, one in each cycle."};
 
 constexpr Counter kTiles{"dsp_blocks", "Its small multipliers."};
 constexpr Counter kRows{"rows", "What its adder tree begins with."};

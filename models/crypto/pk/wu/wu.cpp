@@ -10,7 +10,7 @@ namespace {
 
 enum : std::uint8_t { kAPlace = kDatapathPlace, kBPlace, kProductPlace };
 
-constexpr NamedValue kGfSquare{"GF_SQUARE", 8, "TO = A * A / x^GF_SHIFT, on the squarer."};
+constexpr NamedValue kGfSquare{"GF_SQUARE", 5, "TO = A * A / x^GF_SHIFT, on the squarer."};
 
 constexpr Counter kAnds{"and_gates", "Of the multiplier's netlist, like the next two."};
 constexpr Counter kXors{"xor_gates", "Those of two inputs."};

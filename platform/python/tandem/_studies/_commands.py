@@ -6,7 +6,8 @@ from typing import Any
 from tandem import Error, Platform, Result
 from tandem._studies._measure import run_each
 
-MULTIPLY, GF_MULTIPLY, POWER, POWER_PAIR = 1, 2, 3, 4
+MULTIPLY, GF_MULTIPLY, POWER, POWER_PAIR, GF_SQUARE, MULTIPLY_MANY = range(1, 7)
+X25519 = 40
 
 
 def command(operation: int, to: int = 0, a: int = 0, b: int = 0, c: int = 0) -> int:

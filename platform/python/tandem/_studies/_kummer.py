@@ -1,6 +1,6 @@
 """A job for pk.kummer. The thesis gives no point, so this one was found for testing."""
 
-LADDER, LADDER_PAIR = 8, 9
+LADDER, LADDER_PAIR = 41, 42
 POINT = (
     0x1FEA14E2337C89AED7A3C8F396C411F9
     | 0x0AA0F5F05F340A7C72B54ABF9650BDB1 << 128

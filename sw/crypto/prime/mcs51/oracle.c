@@ -30,13 +30,10 @@ static void set_lengths(unsigned bits, unsigned exponent_bits) FRUGAL {
   pk_set_exponent_length(pk, exponent_bits);
 }
 
-// SDCC warns of pk_has with a constant.
-static bool has(uint32_t operation) FRUGAL { return pk_has(pk, operation); }
-
 void oracle_prepare(device_base unit) {
   static const uint32_t two[PRIME_WORDS] = {2};
   pk = unit;
-  if (!has(PK_POWER) || pk_max_length(pk) < PRIME_BITS) modular_abort(ORACLE_MISFIT);
+  if (!pk_has(pk, PK_POWER) || pk_max_length(pk) < PRIME_BITS) modular_abort(ORACLE_MISFIT);
   pk_set_length(pk, PRIME_BITS);
   if (pk_shift(pk) != 0 || pk_reciprocal_shift(pk) != 0) {
     modular_abort("on the 8051 the unit must need no constants, as pk.kato does not");
