@@ -61,7 +61,7 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
 endif()
 
 file(GLOB_RECURSE platform_sources CONFIGURE_DEPENDS
-  platform/config/*.cpp platform/debug/*.cpp platform/firmware/*.cpp
+  platform/config/*.cpp platform/debug/*.cpp platform/faults/*.cpp platform/firmware/*.cpp
   platform/simulation/*.cpp platform/trace/*.cpp)
 add_library(tandem SHARED ${platform_sources})
 tandem_compile_by_folder(tandem)

@@ -9,6 +9,7 @@
 #include "models/base/error.hpp"
 #include "platform/config/catalogue.hpp"
 #include "platform/config/document.hpp"
+#include "platform/config/injections.hpp"
 #include "platform/config/macro_name.hpp"
 #include "platform/config/numbers.hpp"
 #include "platform/config/quantity.hpp"
@@ -48,7 +49,8 @@ void check_name(const Json& component, const Json& all) {
     component.refuse(fmt::format(R"(this name and "{}" would both be {} in C; rename one)",
                                  twin->key, as_macro(component)));
   }
-  if (top_level_key(name) != nullptr && component.find("type") != nullptr) {
+  // That key is newer than configs which may have such a component.
+  if (top_level_key(name) != nullptr && name != kInject && component.find("type") != nullptr) {
     component.refuse("a component may not be named like a top-level key; rename it");
   }
   if (component.find("type") != nullptr) return;
@@ -216,6 +218,7 @@ Config read_config(const Json& document) {
   config.resolved.set("expect", read_inputs(given_or_default("expect")));
   config.resolved.set("regions", read_names(given_or_default("regions"),
                                             R"(a list of functions, such as ["sign"])"));
+  config.resolved.set(kInject, read_injections(given_or_default(kInject)));
   config.limit_picoseconds = read_picoseconds(given_or_default("limit"));
   config.quantum_picoseconds = read_picoseconds(given_or_default("quantum"));
   config.seed = read_whole_number(given_or_default("seed"));

@@ -30,7 +30,7 @@ struct Config {
   std::vector<ComponentConfig> components;
 
   /// Whole, with every default filled in and every path absolute, so that it can be run again.
-  /// It always has `inputs`, `outputs`, `expect` and `regions`, with their places.
+  /// It always has `inputs`, `outputs`, `expect`, `regions` and `inject`, with their places.
   Json resolved;
 
   const ComponentConfig& main_core() const;

@@ -8,7 +8,9 @@
 
 #include "platform/config/component_config.hpp"
 #include "platform/config/files.hpp"
+#include "platform/config/injections.hpp"
 #include "platform/config/json_reader.hpp"
+#include "platform/config/quantity.hpp"
 #include "platform/config/saved_result.hpp"
 #include "platform/config/suggest.hpp"
 #include "platform/config/top_level.hpp"
@@ -135,7 +137,7 @@ class Loader {
   std::vector<fs::path> chain_;
 };
 
-std::vector<std::string> override_keys(const Json& path) {
+std::vector<std::string> override_keys(const Json& path, const Json& document) {
   std::vector<std::string> keys;
   boost::split(keys, path.text, [](char letter) { return letter == '.'; });
   if (std::ranges::count(keys, "") != 0 || keys.size() > kDeepestJson) {
@@ -143,8 +145,21 @@ std::vector<std::string> override_keys(const Json& path) {
   }
   if (keys.front() == "extends")
     path.refuse("what a config extends cannot be overridden; name another config");
-  if (top_level_key(keys.front()) == nullptr) keys.insert(keys.begin(), "components");
+  const bool is_namesake = keys.front() == kInject && keys.size() > 1 &&
+                           document.find_nested("components.inject") != nullptr;
+  if (top_level_key(keys.front()) == nullptr || is_namesake)
+    keys.insert(keys.begin(), "components");
   return keys;
+}
+
+/// The fault that a path such as inject.0.cycle is of.
+Json& overridden_fault(Json& document, const std::vector<std::string>& keys, Json path) {
+  Json* faults = document.find(kInject);
+  if (faults == nullptr || !faults->is(Kind::kArray) || faults->children.empty())
+    path.refuse(R"(there is no fault to change; give a list of them for "inject" first)");
+  if (keys.size() != 3) path.refuse("name a fault's place and a key, as in inject.0.cycle");
+  path.text = keys[1];
+  return faults->children[read_whole_number(path, 0, faults->children.size() - 1)];
 }
 
 }  // namespace
@@ -199,7 +214,12 @@ Json load_document(std::string_view name, const fs::path& bundled) {
 void apply_override(Json& document, std::string_view path, std::string_view value,
                     std::string_view source) {
   const Json named = option_text(path, source);
-  const std::vector<std::string> keys = override_keys(named);
+  const std::vector<std::string> keys = override_keys(named, document);
+  if (keys.front() == kInject && keys.size() > 1) {
+    Json& fault = overridden_fault(document, keys, named);
+    if (fault.is(Kind::kObject)) fault.set(keys.back(), read_json_or_text(value, named.place));
+    return;
+  }
   Json patch{.kind = Kind::kObject, .place = named.place};
   Json* inner = &patch;
   for (const std::string& key : keys) {

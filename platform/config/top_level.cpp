@@ -15,6 +15,7 @@ const std::vector<TopLevelKey>& top_level() {
       {"expect", "variables", "Global variables with the values that they must have at the end.",
        Json::object()},
       {"regions", "names", "Functions or spans to measure.", Json::array()},
+      {"inject", "faults", "Faults to inject into every run.", Json::array()},
       {"limit", "time", "The simulated time after which a run is stopped.", Json::string("60 s")},
       {"quantum", "time",
        "How far a core may run ahead of the SystemC kernel. It changes speed, never results.",

@@ -118,7 +118,8 @@ void TraceRun::log_power(const std::vector<Json>& regions) {
 bool TraceRun::run_a_while() {
   const auto use = simulation_.use();
   const Core& main = simulation_.core();
-  const std::uint64_t pause = main.state().cycles + kSliceCycles;
+  const std::uint64_t pause =
+      std::min(main.state().cycles + kSliceCycles, simulation_.next_injection());
   for (auto& [core, tracer] : tracers_) {
     const std::uint64_t limit = core->clock().cycles_covering(
         sc_core::sc_time::from_value(simulation_.limit_picoseconds()));

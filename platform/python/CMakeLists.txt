@@ -3,8 +3,8 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m pybind11 --cmakedir
 find_package(pybind11 3 CONFIG REQUIRED)
 
 pybind11_add_module(_core NO_EXTRAS
-  bindings/catalogue.cpp bindings/convert.cpp bindings/debugging.cpp bindings/models.cpp
-  bindings/module.cpp bindings/simulation.cpp bindings/traces.cpp bindings/replay.cpp)
+  bindings/catalogue.cpp bindings/convert.cpp bindings/debugging.cpp bindings/faults.cpp
+  bindings/models.cpp bindings/module.cpp bindings/simulation.cpp bindings/traces.cpp bindings/replay.cpp)
 tandem_compile_by_folder(_core)
 target_link_libraries(_core PRIVATE tandem)
 target_compile_definitions(_core PRIVATE TANDEM_VERSION="${PROJECT_VERSION}")
@@ -33,8 +33,8 @@ function(tandem_package_files from to)
 endfunction()
 
 tandem_package_files(${CMAKE_CURRENT_SOURCE_DIR}/tandem . *.py *.pyi py.typed
-  _attack _calling _capture _cli _fit _gdb _leak _models _power _replay _report _sdcc _studies
-  _sweep _traces)
+  _attack _calling _capture _cli _faults _fit _gdb _leak _models _power _replay _report _sdcc
+  _studies _sweep _traces)
 tandem_package_files(${PROJECT_SOURCE_DIR}/configs configs *.json)
 tandem_package_files(${PROJECT_SOURCE_DIR}/models/crypto/ecc sequencer *.seq)
 tandem_package_files(${PROJECT_SOURCE_DIR}/sw sw apps bsp crypto drivers)

@@ -133,6 +133,22 @@ void Control::send(const std::optional<Json>& to, std::string_view bytes) {
   if (stop && stop->reason == Stop::Reason::kHalt) stop.reset();
 }
 
+void Control::inject(Json fault) {
+  if (Kernel::is_running_on_this_thread())
+    fault.refuse("a callback cannot inject a fault; do that once the run has paused");
+  const auto use = simulation_.use();
+  if (simulation_.has_ended())
+    fault.refuse("the run has ended; first reset() or restore() the platform");
+  const std::uint64_t present = simulation_.core().state().cycles;
+  if (fault.find("cycle") == nullptr) fault.set("cycle", Json::integer(present));
+  Injection found = find_injection(simulation_, read_injection(fault));
+  if (found.cycle < present) {
+    fault.refuse(fmt::format("cycle {} has passed; give {} or a later one, or go back first",
+                             found.cycle, present));
+  }
+  simulation_.inject(std::move(found));
+}
+
 int Control::listen_to_calls(const Json& function, std::function<void()> listener) {
   const auto use = simulation_.use();
   const auto [program, name] = simulation_.split(function.text, function);

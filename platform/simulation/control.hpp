@@ -46,6 +46,8 @@ class Control {
   /// Gives bytes to a component's serial input: by default the first UART's, or else the main
   /// core's.
   void send(const std::optional<Json>& to, std::string_view bytes);
+  /// A fault as a config has it, but its cycle is the present unless it gives a later one.
+  void inject(Json fault);
 
   /// A listener runs on the core's thread. If it throws, the run pauses. Each returns a number for
   /// `stop_listening`.

@@ -11,17 +11,10 @@
 #include "models/cpu/rv32/illegal.hpp"
 #include "models/cpu/rv32/rv32.hpp"
 #include "platform/simulation/callers.hpp"
+#include "platform/simulation/instructions.hpp"
 
 namespace tandem {
 namespace {
-
-/// In bytes, of an undefined instruction that starts with `first`.
-std::size_t instruction_size(const Core& core, std::uint8_t first) {
-  if (dynamic_cast<const Rv32*>(&core) != nullptr) return (first & 3) == 3 ? 4 : 2;
-  if (dynamic_cast<const Arm7tdmi*>(&core) != nullptr)
-    return arm::is_thumb(core.state().location) ? 2 : 4;
-  return 1;
-}
 
 std::string explain_undefined(std::uint32_t address, Core& core) {
   std::string message = "undefined instruction ";

@@ -6,6 +6,7 @@
 
 #include "models/crypto/function/function_accelerator.hpp"
 #include "platform/simulation/functions.hpp"
+#include "platform/simulation/instructions.hpp"
 #include "platform/simulation/loader.hpp"
 
 namespace tandem {
@@ -102,7 +103,7 @@ void Program::run_replaced(const Replacement& replacement) {
 
 void Program::executing(std::uint32_t pc) {
   const Site* site = sites_.cached(pc);
-  if (site == nullptr || site->is_landmark || !breakpoints_.is_empty()) [[unlikely]]
+  if (site == nullptr || site->is_landmark || skips_ != 0 || !breakpoints_.is_empty()) [[unlikely]]
     return attend(pc);
   if (site->function != Site::kNone || site->openings != Site::kNone) return open_calls(pc, *site);
   set_stack_alarm();
@@ -119,8 +120,14 @@ void Program::attend(std::uint32_t pc) {
   if (pc == reset_pc_ && !inputs_ && std::ranges::count(main_, pc) == 0) ++restarts_;
 
   open_calls(pc, sites_[pc]);
-  if (const auto found = replacements_.find(pc); found != replacements_.end())
+  if (const auto found = replacements_.find(pc); found != replacements_.end()) {
     run_replaced(found->second);
+  } else if (skips_ != 0) {
+    --skips_;
+    pass_over_instruction(view_);
+    reached(core_.pc());
+    core_.look_again();
+  }
 }
 
 void Program::reached(std::uint32_t pc) {
@@ -158,12 +165,14 @@ Program::State Program::save() const {
           .regions = regions_.save(),
           .profile = profiler_ ? std::optional(profiler_->save()) : std::nullopt,
           .breakpoints = breakpoints_.save(),
-          .restarts = restarts_};
+          .restarts = restarts_,
+          .skips = skips_};
 }
 
 void Program::restore(const State& state) {
   inputs_ = state.inputs;
   restarts_ = state.restarts;
+  skips_ = state.skips;
   breakpoints_.restore(state.breakpoints);
   regions_.restore(state.regions);
   if (profiler_ && state.profile) profiler_->restore(*state.profile);

@@ -33,6 +33,7 @@ class Program : private CoreObserver {
     std::optional<Profiler::State> profile;
     Breakpoints::State breakpoints;
     std::uint64_t restarts;
+    unsigned skips;
   };
 
   /// Loads the firmware that the core's config names. `meter` may be null. Throws Error.
@@ -61,6 +62,10 @@ class Program : private CoreObserver {
 
   /// How often it has come back to where it began, since it reached `main`.
   std::uint64_t restarts() const { return restarts_; }
+
+  /// The next one that the core would run. It is done on the core's thread, after all else that
+  /// happens at that address, such as the writing of the inputs.
+  void skip_an_instruction() { ++skips_; }
 
   void set_inputs(Inputs inputs) { inputs_ = std::make_shared<const Inputs>(std::move(inputs)); }
   State save() const;
@@ -104,6 +109,7 @@ class Program : private CoreObserver {
   Breakpoints breakpoints_;
   std::uint32_t reset_pc_;
   std::uint64_t restarts_ = 0;
+  unsigned skips_ = 0;
 };
 
 }  // namespace tandem

@@ -115,7 +115,12 @@ void Simulation::reset(const Json& inputs) {
   set_inputs(std::move(merged), std::move(encoded));
 }
 
-bool Simulation::run_until(std::uint64_t cycle) { return run(cycle, std::nullopt); }
+bool Simulation::run_until(std::uint64_t cycle) {
+  while (next_injection() < cycle) {
+    if (!run(next_injection(), std::nullopt)) return false;
+  }
+  return run(cycle, std::nullopt);
+}
 
 bool Simulation::run_a_while(std::optional<std::uint64_t> until) {
   const std::uint64_t soon = core().state().cycles + kCyclesInAWhile;
@@ -144,19 +149,32 @@ bool Simulation::run(std::uint64_t cycle, std::optional<std::uint64_t> most_cycl
         "this platform has used up the kernel's 213 days of simulated time; make a new one");
   }
   set_quantum(config_);
-  core().run_until(std::min(cycle, limit));
+  strike_if_parked();
+  core().run_until(std::min({cycle, limit, next_injection()}));
   Kernel::run(core().clock().duration(std::min(most_cycles.value_or(overdue), overdue)));
   if (!core().is_parked() && waits_for_a_target(*chip_) &&
       (!sc_core::sc_pending_activity() || core().clock().elapsed() >= long_after))
     throw Error("a target waits in an access and never answers; look at its model's wait()");
   if (Meter* meter = chip_->meter(); meter != nullptr && core().is_parked())
     meter->read(has_ended());
+  strike_if_parked();
   // A model that works only when it is looked at must not save it all for the end of a long run.
   if (core().is_parked() && core().state().cycles >= cycle && !has_ended()) {
     for (const auto& component : chip_->components()) component->catch_up();
   }
   each_scripted_unit(config_, *chip_, std::mem_fn(&ScriptedUnit::rethrow));
   return !has_ended();
+}
+
+void Simulation::inject(Injection fault) {
+  Kernel::refuse_nesting();
+  const Kernel::Use use(kernel_);
+  injector_.add(std::move(fault), core().clock());
+  strike_if_parked();
+}
+
+void Simulation::strike_if_parked() {
+  if (!injector_.is_empty() && core().is_parked()) injector_.strike(programs_.front());
 }
 
 Simulation::Snapshot Simulation::snapshot() {
@@ -181,7 +199,8 @@ Simulation::Snapshot Simulation::snapshot() {
                  .programs = {},
                  .inputs = inputs_,
                  .console = console_,
-                 .limit_picoseconds = limit_picoseconds_};
+                 .limit_picoseconds = limit_picoseconds_,
+                 .injector = injector_};
   for (const auto& component : chip_->components()) saved.components.push_back(component->save());
   for (const Program& program : programs_) saved.programs.push_back(program.save());
   if (Meter* meter = chip_->meter()) saved.power = meter->save();
@@ -199,6 +218,7 @@ void Simulation::restore(const Snapshot& snapshot) {
   if (snapshot.power) chip_->meter()->restore(*snapshot.power);
   inputs_ = snapshot.inputs;
   console_ = snapshot.console;
+  injector_ = snapshot.injector;
   if (limit_picoseconds_ != snapshot.limit_picoseconds) set_limit(snapshot.limit_picoseconds);
   if (timeline_) timeline_->clear();
   set_quantum(config_);

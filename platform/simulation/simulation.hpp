@@ -11,6 +11,7 @@
 
 #include "platform/config/config.hpp"
 #include "platform/simulation/chip.hpp"
+#include "platform/simulation/injector.hpp"
 #include "platform/simulation/kernel.hpp"
 #include "platform/simulation/program.hpp"
 #include "platform/simulation/timeline.hpp"
@@ -31,6 +32,7 @@ class Simulation {
     Transcript console;
     std::uint64_t limit_picoseconds = 0;
     std::optional<Meter::State> power{};
+    Injector injector{};
   };
 
   struct Options {
@@ -59,6 +61,8 @@ class Simulation {
   /// One for each core, the main one first. None without firmware.
   std::deque<Program>& programs() { return programs_; }
   Program& main_program();
+  /// The one whose stop is the run's.
+  const Program& deciding_program() const;
   /// Whose name this is, and the name without its prefix.
   std::pair<Program&, std::string_view> split(std::string_view name, const Json& named_by);
 
@@ -68,7 +72,7 @@ class Simulation {
   /// instruction boundary at or after `cycle`. Returns whether there is more to run.
   bool run_until(std::uint64_t cycle);
   /// The same for a fraction of a second of the host's time, after which a caller can look for
-  /// Ctrl-C.
+  /// Ctrl-C. It also returns at `next_injection`.
   bool run_a_while(std::optional<std::uint64_t> until = std::nullopt);
   bool has_ended() const;
   /// The time since reset at which the run ends. It is the config's, until a script's calls move
@@ -76,6 +80,10 @@ class Simulation {
   std::uint64_t limit_picoseconds() const { return limit_picoseconds_; }
   void set_limit(std::uint64_t picoseconds);
   const Config& config() const { return config_; }
+
+  /// Adds a fault to the run that is under way. One whose cycle has come strikes at once.
+  void inject(Injection fault);
+  std::uint64_t next_injection() const { return injector_.next_cycle(); }
 
   /// It first runs on until every core is between two instructions.
   Snapshot snapshot();
@@ -125,6 +133,7 @@ class Simulation {
   const ComponentConfig* bare_core() const;
 
   bool run(std::uint64_t cycle, std::optional<std::uint64_t> most_cycles);
+  void strike_if_parked();
   std::uint64_t limit_of(const Core& core) const;
   std::size_t place_of(const Program& program) const;
   void report_stop(Json& result) const;
@@ -142,6 +151,7 @@ class Simulation {
   std::shared_ptr<const Json> inputs_;
   Transcript console_;
   std::optional<Timeline> timeline_;
+  Injector injector_;
   Snapshot at_reset_;
 };
 

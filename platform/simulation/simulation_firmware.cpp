@@ -1,4 +1,5 @@
-// Finds what the config names in the cores' firmware: regions, replaced functions and variables.
+// Finds what the config names in the cores' firmware: regions, replaced functions, variables and
+// the targets of faults.
 
 #include <fmt/format.h>
 
@@ -48,6 +49,8 @@ void Simulation::load_firmware() {
   find_outputs();
   const Json& inputs = *config_.resolved.find("inputs");
   set_inputs(inputs, encode(inputs));
+  for (const Json& fault : config_.resolved.find(kInject)->children)
+    injector_.add(find_injection(*this, fault), core().clock());
   at_reset_ = snapshot();
 }
 

@@ -58,17 +58,21 @@ Json Simulation::describe() const {
   return description;
 }
 
-void Simulation::report_stop(Json& result) const {
-  static constexpr std::array kReasons{"exit", "halt", "fault"};
+const Program& Simulation::deciding_program() const {
   // Another core's failure is the likely cause of whatever the main one did next.
   const auto failed = has_ended() ? std::find_if(programs_.begin() + 1, programs_.end(), has_failed)
                                   : programs_.end();
-  const Program& program = failed != programs_.end() ? *failed : programs_.front();
+  return failed != programs_.end() ? *failed : programs_.front();
+}
+
+void Simulation::report_stop(Json& result) const {
+  static constexpr std::array kReasons{"exit", "halt", "fault"};
+  const Program& program = deciding_program();
   const std::optional<Stop>& stop = program.view().core.state().stop;
   const char* const unstopped = has_ended() ? "limit" : "paused";
   result.set("stop",
              Json::string(stop ? kReasons.at(static_cast<std::size_t>(stop->reason)) : unstopped));
-  if (failed != programs_.end()) result.set("stopped_by", name_of(&program.view().config));
+  if (&program != &programs_.front()) result.set("stopped_by", name_of(&program.view().config));
   result.set("exit_code",
              stop && stop->reason == Stop::Reason::kExit ? Json::integer(stop->exit_code) : Json{});
   if (stop && stop->reason == Stop::Reason::kFault) {

@@ -13,6 +13,7 @@ from rich.table import Table
 
 import coprocessors
 import dsp
+import faults
 import leakage
 import mcs51
 import power
@@ -104,6 +105,7 @@ PARTS = {
     "cores": core_checks,
     "coprocessors": partial(checks_of, coprocessors),
     "dsp": partial(checks_of, dsp),
+    "faults": partial(checks_of, faults),
     "leakage": partial(checks_of, leakage),
     "power": partial(checks_of, power),
     "profile": partial(checks_of, profiling),

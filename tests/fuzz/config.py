@@ -54,6 +54,16 @@ POWER = b"""{"extends": "arm7tdmi-base.json", "energy": true,
 --set cpu.power.static=1 mW
 --set cpu.power.alu.energy=2 pJ
 --set supply.type=supply.smoothed"""
+FAULTS = b"""{"extends": "arm7tdmi-base.json", "inject": [
+  {"cycle": 40, "target": "r3", "bits": [0, 31]},
+  {"cycle": "0x80", "target": "key", "kind": "stuck_at_1", "bits": 9},
+  {"cycle": 150, "target": "cpu.cpsr", "kind": "stuck_at_0", "bits": 30},
+  {"cycle": 200, "target": "0x100@4", "kind": "flip", "bits": [17]},
+  {"cycle": 250, "target": "main", "bits": 2},
+  {"cycle": 300, "kind": "skip"},
+]}
+--set inject.0.target=4096
+--set inject.0.bits=7"""
 # For the parameters whose default will not do, or that have none.
 EXAMPLES = {
     "base": "0x5000_0000",
@@ -84,7 +94,7 @@ class Config(Target):
         self.write("root.seq", b"command 16\n  TO = A^2\nend\n")
         bundled = [BUNDLED / f"{name}.json" for name in SOURCES]
         types = map(_with_each_parameter, _core.component_types())
-        return [VALUES, POWER, *types, *(path.read_bytes() for path in bundled)]
+        return [VALUES, POWER, FAULTS, *types, *(path.read_bytes() for path in bundled)]
 
     def use(self, data):
         text, *settings = data.split(SET)

@@ -10,6 +10,7 @@
 #include "platform/python/bindings/catalogue.hpp"
 #include "platform/python/bindings/convert.hpp"
 #include "platform/python/bindings/debugging.hpp"
+#include "platform/python/bindings/faults.hpp"
 #include "platform/python/bindings/replay.hpp"
 #include "platform/python/bindings/simulation.hpp"
 #include "platform/python/bindings/traces.hpp"
@@ -60,4 +61,5 @@ PYBIND11_MODULE(_core, module) {
   bind_debugging(module);
   bind_traces(module);
   bind_replay(module);
+  bind_faults(module);
 }

@@ -6,6 +6,7 @@ from tandem._call import Call
 from tandem._capture.capture import Capture
 from tandem._core import version as __version__
 from tandem._error import Error
+from tandem._faults.api import FaultCampaign, inject_faults
 from tandem._fit.api import Measurement, PowerFit, fit_power
 from tandem._leak.api import leak
 from tandem._leak.leakage import Leakage
@@ -24,6 +25,7 @@ __all__ = [
     "Call",
     "Capture",
     "Error",
+    "FaultCampaign",
     "Leakage",
     "Listener",
     "Measurement",
@@ -41,6 +43,7 @@ __all__ = [
     "attack",
     "export_traces",
     "fit_power",
+    "inject_faults",
     "leak",
     "open_traces",
     "snr",

@@ -18,7 +18,7 @@ from tandem._power.trace import PowerTrace
 from tandem._result import Result
 from tandem._simulation import Option, Simulation, energy_on
 from tandem._state import Registers, Variables
-from tandem._values import as_bytes, inputs_to_json, name_for, texts, whole_number
+from tandem._values import as_bytes, inputs_to_json, name_for, texts, to_json, whole_number
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -171,8 +171,8 @@ class Platform:
         """
         from tandem._capture.batches import Batches
         from tandem._capture.campaign import Campaign
-        from tandem._capture.crew import staffing_for
         from tandem._capture.request import Request
+        from tandem._sweep.crew import staffing_for
 
         request = Request(
             traces=traces,
@@ -322,6 +322,33 @@ class Platform:
             raise Error("restore: this is no snapshot of this platform; take one with snapshot()")
         with self._simulation.in_charge():
             self._native.restore(snapshot._state)
+            self._whole_run = None
+
+    def inject(
+        self,
+        *,
+        cycle: int | None = None,
+        target: str | int | None = None,
+        kind: str = "flip",
+        bits: int | Iterable[int] | None = None,
+    ) -> None:
+        """Adds a fault to the run that is under way. Snapshots keep it, and a reset removes it.
+
+        Go on with :meth:`resume`, since :meth:`run` begins with a reset.
+
+        Args:
+            cycle: Of the main core, since reset. By default the present one.
+            target: A register, a variable, a function, an address such as ``"0x2000@4"``, or a
+                part of a datapath such as ``"pk.sum"``. A skip has none.
+            kind: ``"flip"``, ``"stuck_at_0"``, ``"stuck_at_1"`` or ``"skip"``.
+            bits: One of the target's, or several. The lowest is 0.
+        """
+        if isinstance(bits, Iterable) and not isinstance(bits, str | bytes):
+            bits = list(bits)
+        given = {"cycle": cycle, "target": target, "kind": kind, "bits": bits}
+        fault = to_json({key: each for key, each in given.items() if each is not None}, "inject")
+        with self._simulation.in_charge():
+            _core.inject(self._native, os.fsencode(fault))
             self._whole_run = None
 
     @property

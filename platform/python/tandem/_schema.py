@@ -70,7 +70,29 @@ _VARIABLE: Schema = {
     "minProperties": 1,
     "maxProperties": 1,
 }
+_BIT: Schema = {**_WHOLE, "type": ["integer", "string"]}
+_FAULT: Schema = {
+    "type": "object",
+    "properties": {
+        "cycle": {"description": 'Of "cpu", since reset.', **_BIT},
+        "target": {
+            "description": "A register, a variable, a function, an address or a datapath's part.",
+            "type": ["string", "integer", "null"],
+        },
+        "kind": {"default": "flip", "enum": [*_core.fault_kinds, None]},
+        "bits": {
+            "description": "One of the target's, or a list. The lowest is 0.",
+            **_WHOLE,
+            "type": ["integer", "string", "array", "null"],
+            "items": _BIT,
+            "minItems": 1,
+        },
+    },
+    "required": ["cycle"],
+    "additionalProperties": False,
+}
 _SHAPES: dict[str, Schema] = {
+    "faults": {"type": ["array", "null"], "items": _FAULT},
     "path": {**_TEXT, "minLength": 1},
     "text": _TEXT,
     "name": _TEXT,

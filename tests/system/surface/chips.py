@@ -1,7 +1,7 @@
 """Config keys, component types and the bundled configs."""
 
 from surface.common import CHIP, json_of, needs
-from tandem import _core, _reference
+from tandem import _core, _reference, _schema
 
 
 def lines():
@@ -9,6 +9,9 @@ def lines():
     for key, value in json_of("check", "arm7tdmi")["config"].items():
         if not isinstance(value, dict | list):
             yield f"key {key}: default {value}"
+    fault = _schema.config_schema()["properties"]["inject"]["items"]
+    yield from (f"key inject[].{key}" for key in fault["properties"])
+    yield from (f"key inject[].kind: choice {kind}" for kind in _core.fault_kinds)
     for declared in [*_core.component_types(), _reference.probe()]:
         yield from _type(f"type {declared['name']}", declared)
     for each in json_of("list")["configs"]:

@@ -18,7 +18,7 @@ UNNAMED = {
 # Their constructors are not public.
 MADE_BY_TANDEM = {
     *("Access", "Call", "Capture", "Leakage", "Listener", "PowerFit", "PowerTrace", "Recovery"),
-    *("Result", "Snapshot", "Traces"),
+    *("FaultCampaign", "Result", "Snapshot", "Traces"),
 }
 PROTOCOLS = {
     f"__{name}__"

@@ -4,6 +4,7 @@ from tempfile import TemporaryDirectory
 
 import tandem
 from surface.common import CHIP, fields, json_of
+from tandem import _core
 
 # Their contents are listed with the keys and the types, or are the user's own.
 OPAQUE = ("config", "components", "outputs", "set", "result", "default", "minimum", "maximum")
@@ -28,6 +29,7 @@ def lines():
         yield from (f"json {command} {path}: {kind}" for path, kind in found)
         if command == "run":
             yield f"json run stop: can be {output['stop']}"
+    yield from (f"json faults rows[].outcome: can be {each}" for each in _core.fault_outcomes)
     for core in ("arm7tdmi", "rv32", "8051"):
         chip = tandem.Platform(f"parallel-ecdsa-{core}".removesuffix("-arm7tdmi"))
         yield from (f"python registers of {core} {name}" for name in chip.registers)
@@ -50,6 +52,7 @@ def _outputs():
         json_of("sweep", CHIP, "--vary=ecc.w2=1,100", "--vary=inputs.element=1", "--jobs=1"),
     )
     yield "leak", json_of("leak", CHIP, "--secret=key", "--set=probe=null", *SPAN)
+    yield "faults", json_of("faults", CHIP, "--faults=20", "--region=mix", "--jobs=1")
     with TemporaryDirectory() as folder:
         yield "capture", json_of("capture", CHIP, "--random=key", *SPAN, "-o", f"{folder}/a.npz")
         yield "export", json_of("export", f"{folder}/a.npz", "-o", f"{folder}/b.npz")

@@ -10,10 +10,10 @@ import numpy as np
 
 from tandem import _core
 from tandem._capture.campaign import Campaign, common_warnings
-from tandem._capture.crew import Staffing
 from tandem._capture.inputs import read_variable, typed_columns
 from tandem._capture.maker import Made, Maker, Stimuli
 from tandem._capture.message import Message
+from tandem._sweep.crew import Staffing
 from tandem._traces.traces import Traces
 
 _SAMPLES_IN_A_BATCH = 1 << 22

@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tandem._capture.crew import Crew, Staffing
 from tandem._capture.inputs import Inputs
 from tandem._capture.maker import PILOTS, Lens, Maker, Plan, Signal, Stimuli
 from tandem._capture.request import Request
 from tandem._capture.scale import HEADROOM, scaled
 from tandem._simulation import Option, Override, Simulation, energy_on
+from tandem._sweep.crew import Crew, Staffing
 from tandem._sweep.parcel import parcel_of
 
 _MOST_INPUT_BYTES_AT_ONCE = 1 << 22
@@ -92,7 +92,7 @@ class Campaign:
             yield start, min(size, self.count - start)
 
     @contextmanager
-    def crew(self, staffing: Staffing) -> Iterator[Crew]:
+    def crew(self, staffing: Staffing) -> Iterator[Crew[Maker]]:
         with staffing.hire(self._seconds) as hired:
             yield Crew(hired, self.maker, self.parcel, self.plan)
 

@@ -26,6 +26,9 @@ class Plan(NamedTuple):
     written: tuple[Option, ...]
     read: tuple[Option, ...]
 
+    def maker_for(self, simulation: Simulation) -> "Maker":
+        return Maker(simulation, self)
+
 
 class Signal(IntEnum):
     STEPS = 0  # The chip's own current, without stalls or a probe.

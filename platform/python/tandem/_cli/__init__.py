@@ -14,6 +14,7 @@ from tandem._cli import (
     cmake_dir,
     completion,
     export,
+    faults,
     leak,
     look_up,
     reproduce,
@@ -65,7 +66,7 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
     parser.add_argument("--cmake-dir", action=cmake_dir.Print)
     parser.add_argument("--completion", action=completion.PrintScript)
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in (run, sweep, leak, capture, export, build, reproduce, look_up):
+    for module in (run, sweep, leak, capture, export, faults, build, reproduce, look_up):
         module.declare(commands)
     completion.answer_if_asked(parser)
 

@@ -8,8 +8,8 @@ from tandem._cli.command import add_config_options, add_worker_options, check_wo
 from tandem._error import say
 
 if TYPE_CHECKING:
-    from tandem._capture.crew import Staffing
     from tandem._capture.request import Request
+    from tandem._sweep.crew import Staffing
 
 
 def add_campaign_options(parser: argparse.ArgumentParser) -> None:
@@ -18,15 +18,15 @@ def add_campaign_options(parser: argparse.ArgumentParser) -> None:
     add(
         "--region",
         metavar="FUNCTION",
-        action=_Once,
+        action=Once,
         help="the function or marked span to trace; by default the config's first, or else all",
     )
-    add("--trigger", metavar="PIN", action=_Once, help="trace while a pin is high, such as gpio.3")
+    add("--trigger", metavar="PIN", action=Once, help="trace while a pin is high, such as gpio.3")
     add(
         "--from",
         dest="start",
         metavar="FUNCTION",
-        action=_Once,
+        action=Once,
         help="start each trace, and write its inputs, at this function instead of main",
     )
     add("--calls", metavar="N", type=int, help="end each run after N calls of the region")
@@ -41,7 +41,7 @@ def add_campaign_options(parser: argparse.ArgumentParser) -> None:
         "--send",
         metavar="TEXT",
         type=escaped,
-        action=_Once,
+        action=Once,
         help=r"serial input, with fields in hex that act as variables: 'p{plaintext:16}\n'",
     )
     add(
@@ -70,8 +70,8 @@ def request_from(options: argparse.Namespace, **own: Any) -> "Request":
 
 
 def staffing_from(options: argparse.Namespace) -> "Staffing":
-    from tandem._capture.crew import Staffing
     from tandem._sweep import workers
+    from tandem._sweep.crew import Staffing
 
     check_worker_options(options)
     if options.cluster is None:
@@ -79,7 +79,7 @@ def staffing_from(options: argparse.Namespace) -> "Staffing":
     return Staffing(cluster=partial(workers.cluster, options.cluster, say))
 
 
-class _Once(argparse.Action):
+class Once(argparse.Action):
     """Other commands take several regions, so a second must not replace the first unnoticed."""
 
     def __call__(

@@ -54,9 +54,9 @@ def leak(
         Error: An argument is refused, or the firmware fails in some trace.
     """
     # Not at the top, where `import tandem` would pay for them.
-    from tandem._capture.crew import staffing_for
     from tandem._capture.request import Request
     from tandem._leak.assessment import assess
+    from tandem._sweep.crew import staffing_for
 
     request = Request(
         traces=traces,

@@ -10,8 +10,7 @@ from numpy.typing import NDArray
 
 from tandem import _core
 from tandem._capture.campaign import Campaign, Reference, against_clipping, common_warnings
-from tandem._capture.crew import Crew, Staffing
-from tandem._capture.maker import Lens, Signal
+from tandem._capture.maker import Lens, Maker, Signal
 from tandem._capture.request import MOST_TRACES, Request
 from tandem._error import Error
 from tandem._leak import timing, welch
@@ -19,6 +18,7 @@ from tandem._leak.leakage import Curves, Position
 from tandem._leak.sources import sources_of
 from tandem._leak.tally import Tally, tally_all
 from tandem._simulation import Simulation
+from tandem._sweep.crew import Crew, Staffing
 from tandem._sweep.progress import progress_bar
 
 FORMAT = 1
@@ -49,7 +49,7 @@ def assess(
 
 
 class _Assessment:
-    def __init__(self, campaign: Campaign, order: int, crew: Crew) -> None:
+    def __init__(self, campaign: Campaign, order: int, crew: Crew[Maker]) -> None:
         self._campaign, self._order, self._crew = campaign, order, crew
         self._tally = self._tally_of(campaign.reference)
         self._partings = timing.partings(campaign, self._tally.witnesses.values())

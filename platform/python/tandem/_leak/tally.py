@@ -8,9 +8,9 @@ from typing import Self
 import numpy as np
 
 from tandem._capture.campaign import Campaign, Reference
-from tandem._capture.crew import Crew
 from tandem._capture.maker import Made, Maker, Stimuli
 from tandem._leak.welch import Moments
+from tandem._sweep.crew import Crew
 
 MOST_WITNESSES = 16
 _SAMPLES_IN_CACHE = 1 << 18
@@ -42,7 +42,11 @@ class Tally:
 
 
 def tally_all(
-    campaign: Campaign, crew: Crew, reference: Reference, order: int, show: Callable[[int], None]
+    campaign: Campaign,
+    crew: Crew[Maker],
+    reference: Reference,
+    order: int,
+    show: Callable[[int], None],
 ) -> Tally:
     rows = int(np.clip(_SAMPLES_IN_A_CHUNK // reference.effort, _FEWEST_ROWS, _MOST_ROWS))
     works = (

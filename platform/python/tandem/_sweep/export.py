@@ -35,12 +35,12 @@ def _columns(rows: Iterable[Row]) -> list[str]:
 def csv_lines(rows: Sequence[Row], chosen: Iterable[int]) -> Iterator[str]:
     """The columns are those of all rows, so that they do not depend on which are chosen."""
     columns = _columns(rows)
-    yield _line(columns)
+    yield csv_line(columns)
     for index in chosen:
-        yield _line(map(_record(rows[index]).get, columns))
+        yield csv_line(map(_record(rows[index]).get, columns))
 
 
-def _line(values: Iterable[object]) -> str:
+def csv_line(values: Iterable[object]) -> str:
     line = io.StringIO()
     csv.writer(line).writerow(map(_cell, values))
     return line.getvalue().encode("utf-8", "backslashreplace").decode()

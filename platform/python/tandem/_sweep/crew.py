@@ -6,21 +6,28 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Executor, Future
 from contextlib import AbstractContextManager, contextmanager
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from tandem import _core
-from tandem._capture.maker import Maker, Plan
 from tandem._simulation import Simulation
 from tandem._sweep import workers
 from tandem._sweep.parcel import Parcel, Unpacker
 from tandem._sweep.pool import local_cores
 
 T = TypeVar("T")
+Maker = TypeVar("Maker")
+Maker_co = TypeVar("Maker_co", covariant=True)
 
-# Less work than this, going by the first traces, is not worth starting processes for.
+# Less work than this, going by the first runs, is not worth starting processes for.
 _WORTH_WORKERS_SECONDS = 3
 
 _kept = threading.local()
+
+
+class Plan(Protocol[Maker_co]):
+    """It can be pickled, and equal ones give makers that are alike."""
+
+    def maker_for(self, simulation: Simulation) -> Maker_co: ...
 
 
 class Staffing(NamedTuple):
@@ -53,11 +60,11 @@ def staffing_for(jobs: int | None, executor: Executor | None) -> Staffing:
     return Staffing(jobs, executor)
 
 
-class Crew(NamedTuple):
+class Crew(NamedTuple, Generic[Maker]):
     hired: workers.Workers | None
     maker: Maker
     parcel: Parcel
-    plan: Plan
+    plan: Plan[Maker]
 
     def each(self, works: Iterable[Callable[[Maker], T]]) -> Generator[T, None, None]:
         if self.hired is None:
@@ -89,21 +96,21 @@ def _next_answer(running: deque[Future[T]]) -> T:
 class _Errand:
     """It brings all it needs, so it can run anywhere and twice."""
 
-    def __init__(self, parcel: Parcel, plan: Plan, work: Callable[[Maker], Any]) -> None:
+    def __init__(self, parcel: Parcel, plan: Plan[Maker], work: Callable[[Maker], Any]) -> None:
         self._parcel, self._plan, self._work = parcel, plan, work
         self._version = _core.version
 
     def __call__(self) -> Any:
         workers.check_version(self._version)
         # A worker keeps its last maker, with the snapshot and the translated code.
-        key = self._parcel.digest, self._plan
+        key = self._parcel.digest, type(self._plan), self._plan
         if getattr(_kept, "key", None) != key:
             _kept.key = _kept.maker = None
-            with tempfile.TemporaryDirectory(prefix="tandem-traces-") as folder:
+            with tempfile.TemporaryDirectory(prefix="tandem-crew-") as folder:
                 _kept.unpacker = Unpacker(folder)
                 config = _kept.unpacker.unpack(self._parcel)
                 with _kept.unpacker.model_errors():
-                    _kept.maker = Maker(Simulation(config), self._plan)
+                    _kept.maker = self._plan.maker_for(Simulation(config))
             _kept.key = key
         with _kept.unpacker.model_errors():
             return self._work(_kept.maker)

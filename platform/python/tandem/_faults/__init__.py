@@ -1,0 +1,1 @@
+"""Campaigns of runs with one injected fault each."""
