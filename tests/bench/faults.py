@@ -6,39 +6,47 @@ from rich.table import Table
 
 import tandem
 
-# How many faults, and how many plain runs.
-CONFIGS = {"aes": (20_000, 2000), "parallel-ecdsa": (1000, 200)}
+FAULTS = {"aes": 20_000, "parallel-ecdsa": 500}
+PLAIN_RUNS = 200
+STUCK_RUNS = 10
 
 
-def _plain(config, runs):
-    chip = tandem.Platform(config)
-    chip.run()
+def _clean(chip):
     start = time.perf_counter()
-    for _ in range(runs):
+    for _ in range(PLAIN_RUNS):
         chip.run()
-    return (time.perf_counter() - start) / runs
+    return (time.perf_counter() - start) / PLAIN_RUNS
 
 
-def _faulty(config, faults, kind):
+def _from_reset(chip, found):
+    """The campaign's faults, each in a plain run with the campaign's bound."""
+    hertz = found.clean.cycles / chip.run().time_s
+    bound = (4 * found.clean.cycles + 10_000) / hertz
     start = time.perf_counter()
-    tandem.inject_faults(config, faults, kinds=kind, jobs=1)
-    return (time.perf_counter() - start) / faults
+    for row in found.rows:
+        chip.reset()
+        chip.inject(cycle=row.cycle, target=row.target, kind=row.kind, bits=row.bits)
+        chip.run_until(bound)
+    return (time.perf_counter() - start) / len(found.rows)
 
 
 def measure(repeats):
     """The table, and the checks."""
     table = Table("config", "faults", box=None)
-    for header in ("us a run", "x a plain run"):
+    for header in ("us a run", "x a run without faults", "x the same run from reset"):
         table.add_column(header, justify="right")
     checks = []
-    for config, (faults, runs) in CONFIGS.items():
-        plain = min(_plain(config, runs) for _ in range(repeats))
-        table.add_row(config, "none", f"{plain * 1e6:,.0f}", "")
-        for kind in ("flip", "skip", "stuck_at_1"):
-            is_stuck = kind.startswith("stuck")
-            count = faults // 100 if is_stuck else faults
-            faulty = min(_faulty(config, count, kind) for _ in range(repeats))
-            table.add_row(config, kind, f"{faulty * 1e6:,.0f}", f"{faulty / plain:.2f}")
-            if not is_stuck:
-                checks.append((f"a {kind} in {config} against a plain run", faulty / plain, "<=", 2))
+    for config, count in FAULTS.items():
+        chip = tandem.Platform(config)
+        clean = min(_clean(chip) for _ in range(repeats))
+        for kind, faults in (("flip", count), ("skip", count), ("stuck_at_1", STUCK_RUNS)):
+            turns = [tandem.inject_faults(chip, faults, kinds=kind, jobs=1) for _ in range(repeats)]
+            each = min(found.host.seconds for found in turns) / faults
+            ratios = each / clean, each / _from_reset(chip, turns[0])
+            table.add_row(config, kind, f"{each * 1e6:,.0f}", *(f"{x:,.2f}" for x in ratios))
+            if faults == count:
+                checks += [
+                    (f"a {kind} in {config} against a run without faults", ratios[0], "<=", 2),
+                    (f"a {kind} in {config} against the same run from reset", ratios[1], "<=", 2),
+                ]
     return table, checks

@@ -5,7 +5,11 @@ import json
 import tandem
 
 # The bare platform, and flags for the compiler.
-CORES = {"arm": ("arm7tdmi", "-marm"), "thumb": ("arm7tdmi", "-mthumb"), "rv32": ("rv32", "-march=rv32imac")}
+CORES = {
+    "arm": ("arm7tdmi", "-marm"),
+    "thumb": ("arm7tdmi", "-mthumb"),
+    "rv32": ("rv32", "-march=rv32imac"),
+}
 ALL_CORES = [*CORES, "8051"]
 KEY = "0x0123456789abcdef"
 

@@ -270,7 +270,9 @@ def test_stuck_bits_outlast_the_start_up_code_and_every_store(build, core):
 
 
 def test_a_flip_in_rom_changes_the_instruction_until_the_reset(tmp_path):
-    image = assemble(tmp_path, "add", "1: add r0, r0, #1\nadd r1, r1, #1\ncmp r1, #200\nbne 1b\nb .")
+    image = assemble(
+        tmp_path, "add", "1: add r0, r0, #1\nadd r1, r1, #1\ncmp r1, #200\nbne 1b\nb ."
+    )
     chip = bare_chip(image, ram={"type": "memory.rom", "size": "64 KiB"}, engine="translator")
     chip.inject(cycle=6 * 150, target=0, bits=1)  # A turn takes 6 cycles. It now adds 3.
     assert chip.resume().stop == "halt"
