@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <boost/algorithm/string/classification.hpp>
 #include <boost/algorithm/string/predicate.hpp>
+#include <boost/locale/encoding_utf.hpp>
 
 #include "models/base/error.hpp"
 #include "platform/config/catalogue.hpp"
@@ -110,7 +111,8 @@ std::vector<ComponentConfig> read_components(const Json& document, const Catalog
     document.refuse(R"(there are no "components"; list them, or add "extends": "arm7tdmi")");
   written->expect(Kind::kObject, "an object with a member for each component");
   if (written->children.size() > kMostComponents) {
-    written->refuse(
+    // The object's own place is that of the first config to have it, often a bundled one.
+    written->children[kMostComponents].refuse(
         fmt::format("a chip may have at most {} components; remove some", kMostComponents));
   }
   std::vector<ComponentConfig> components;
@@ -128,7 +130,9 @@ std::vector<ComponentConfig> read_components(const Json& document, const Catalog
 
   const auto core = std::ranges::find(components, kMainCore, &ComponentConfig::name);
   if (core == components.end() || !core->type->has(PortKind::kCore)) {
-    written->refuse(R"(a chip needs a core named "cpu"; add "cpu": {"type": "cpu.arm7tdmi"})");
+    const Json* type = core == components.end() ? nullptr : core->written.find("type");
+    (type != nullptr ? type : written)
+        ->refuse(R"(a chip needs a core named "cpu"; add "cpu": {"type": "cpu.arm7tdmi"})");
   }
   add_if_missing(components, *written, PortKind::kInterconnect, "bus", "bus.simple");
   add_if_missing(components, *written, PortKind::kSupply, "supply", "supply.direct");
@@ -156,10 +160,22 @@ Json read_names(const Json& names, std::string_view example) {
   return unique;
 }
 
+void require_utf8(const Json& text) {
+  try {
+    boost::locale::conv::utf_to_utf<char>(text.text, boost::locale::conv::stop);
+  } catch (const boost::locale::conv::conversion_error&) {
+    text.refuse(R"(this text is not UTF-8; write its bytes as {"hex": ...})");
+  }
+}
+
 /// Makes an input mean the same once it has been saved in a result.
 void pin_down(Json& input) {
   constexpr std::size_t kDigitsOfADouble = 15;
-  if (Json* file = input.find("file")) file->text = file->as_path().string();
+  if (Json* file = input.find("file")) {
+    file->text = file->as_path().string();
+    return;
+  }
+  if (input.is(Kind::kString)) require_utf8(input);
   if (input.is(Kind::kNumber) && input.text.size() > kDigitsOfADouble &&
       input.text.find_first_of(".eE") != std::string::npos) {
     if (const auto whole = parse_whole(input.text); whole && *whole != 0) input.text = whole->str();

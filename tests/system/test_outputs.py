@@ -49,7 +49,7 @@ WAYS = {
     "build 8051": Way("out.hex", "build mcs51 main.c -o {}", "main.c", ("out.map", "out.cdb")),
     "Platform.power": Way("out", lambda path: tandem.Platform("chip.json").power(file=path)),
     "Capture.save": Way("out.trs", lambda path: captured().save(path), "aes.elf"),
-    "export_traces": Way("out.npz", lambda path: tandem.export_traces(stored(), path), ""),
+    "export_traces": Way("out.npz", lambda path: tandem.export_traces(stored(), path), "set.npz"),
 }
 
 
@@ -198,6 +198,67 @@ def test_a_path_that_cannot_be_written_is_refused_before_the_work(make, write, m
             status, said = make(way._replace(how=f"{way.how} --json ./{taken}"), name)
             assert (status, "--json" in said) == (2, True), said
     assert (contents(), sorted(Path().iterdir())) == before
+
+
+READ_BY_A_BUILD = {
+    "a header": ("arm7tdmi m.c", "it's $a #1.h"),
+    "a header, with LTO": ("rv32 m.c -- -flto", "it's $a #1.h"),
+    "a forced header": ("arm7tdmi main.c -- -includeb.h", "b.h"),
+    "embedded bytes": ("arm7tdmi main.c data.S", "a key"),
+    "an object": ("arm7tdmi main.c -- lib.o", "lib.o"),
+    "a library": ("arm7tdmi main.c -- -L 'my libs' -lmine", "my libs/libmine.a"),
+    "more flags": ("arm7tdmi main.c -- @flags", "flags"),
+    "SDCC's header": ("mcs51 m.c", "it's $a #1.h"),
+    "SDCC's header, as the map": ("mcs51 main.c table.c", "t.hex"),
+    "SDCC's assembler": ("mcs51 main.c outer.s", "inner.inc"),
+    "SDCC's library": ("mcs51 main.c -- -L. -lmine", "mine.lib"),
+}
+
+
+@pytest.mark.parametrize(("arguments", "name"), READ_BY_A_BUILD.values(), ids=READ_BY_A_BUILD)
+def test_a_build_spares_all_that_it_reads(cli, write, arguments, name):
+    for empty in ("it's $a #1.h", "b.h", "a key", "inner.inc", "t.map", "lib.o", "mine.lib"):
+        write(empty, "\n")
+    write("main.c", MAIN)
+    write("m.c", f'#include "it\'s $a #1.h"\n{MAIN}')
+    write("table.c", '#include "t.map"\nint table;\n')
+    write("data.S", '.data\n.incbin "a key"\n')
+    write("outer.s", '.include "middle.inc"\n')
+    write("middle.inc", '.include "inner.inc"\n')
+    write("flags", "-Os")
+    library = write("my libs/libmine.a", "!<arch>\n")
+    subprocess.run(["arm-none-eabi-as", "b.h", "-o", "lib.o"], check=True)
+    before = contents(), contents(library.parent)
+    ended = cli("build", "-o", name, *shlex.split(arguments))
+    ended.assert_refused("one of the files to read")
+    assert (contents(), contents(library.parent)) == before
+
+
+@pytest.mark.parametrize("content", [(BUNDLED / "aes.elf").read_bytes(), b""], ids=["good", "bad"])
+def test_a_sweep_spares_the_files_of_later_rows_before_any_runs(cli, write, monkeypatch, content):
+    names = [f"f{n}.elf" for n in range(1, 10)]
+    for name in names:
+        write(name, content if name == "f6.elf" else (BUNDLED / "aes.elf").read_bytes())
+    monkeypatch.setattr("tandem._sweep.engine.Sweep.run", lambda *_: pytest.fail("it has begun"))
+    ended = cli("sweep", "aes", f"--vary=cpu.firmware={','.join(names)}", "--csv=f6.elf")
+    ended.assert_refused("f6.elf is one of the files to read")
+
+
+def test_a_capture_appears_together_with_its_json(make, cli, write):
+    old = write("out.npz", EARLIER)
+    command = ["capture", *TRACES.split(), "--random=plaintext", "-o", "out.npz"]
+    cli(*command, "--json=/dev/full").assert_refused("left as before: out.npz")
+    assert old.read_bytes() == EARLIER
+    assert "40 of which were there already" in cli(*command).out
+    assert (len(tandem.open_traces(old)), Path("out.npz.unfinished").exists()) == (40, False)
+
+
+def test_python_exports_nothing_into_the_set(make, monkeypatch):
+    captured().save("set.zarr")
+    traces = tandem.open_traces("set.zarr")
+    monkeypatch.chdir("set.zarr")
+    with pytest.raises(tandem.Error, match=r"a\.npz lies within the set"):
+        tandem.export_traces(traces, "a.npz")
 
 
 def run_with(path_for):
