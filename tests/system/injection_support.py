@@ -3,6 +3,7 @@
 import json
 
 import tandem
+from support import figures
 
 # The bare platform, and flags for the compiler.
 CORES = {
@@ -40,7 +41,18 @@ def cycles(result):
     return result["components"]["cpu"]["cycles"]
 
 
+def outcome(result):
+    """All that must not depend on how a run is simulated, nor on whether energy is counted."""
+    return _without_energy(figures(result.to_dict()))
+
+
+def _without_energy(fields):
+    if not isinstance(fields, dict):
+        return fields
+    kept = {key: _without_energy(each) for key, each in fields.items() if not key.endswith("_j")}
+    return {key: each for key, each in kept.items() if each != {}}
+
+
 def run_to_cycle(chip, cycle):
-    """The bare platforms have the clock that their result gives."""
     hertz = chip._simulation.description["cores"]["cpu"]["clock_hz"]
     return chip.run_until(f"{max(cycle * 10**12 // hertz, 1)} ps")

@@ -12,7 +12,16 @@ from unicorn import riscv_const as riscv
 import mcs51_support
 import tandem
 from chips import DMA, assemble, at_every_quantum, cores, saved
-from injection_support import ALL_CORES, CORES, cycles, options, platform, run_to_cycle, struck
+from injection_support import (
+    ALL_CORES,
+    CORES,
+    cycles,
+    options,
+    outcome,
+    platform,
+    run_to_cycle,
+    struck,
+)
 from support import bare_chip, figures, numbers, without
 
 KINDS = ["flip", "stuck_at_0", "stuck_at_1", "skip"]
@@ -162,13 +171,6 @@ def drawn_faults(draw, targets, first, end):
     return faults
 
 
-def without_energy(fields):
-    if not isinstance(fields, dict):
-        return fields
-    kept = {key: without_energy(each) for key, each in fields.items() if not key.endswith("_j")}
-    return {key: each for key, each in kept.items() if each != {}}
-
-
 @pytest.mark.parametrize("core", ALL_CORES)
 @hypothesis.settings(max_examples=25)
 @hypothesis.given(seed=strategies.integers(0, 1 << 30))
@@ -183,9 +185,6 @@ def test_nothing_depends_on_how_it_is_simulated(build, core, seed):
     )
     targets = [*used, "pc", "sp", "key", "mixed", "rounds", "total", "mix"]
     faults = drawn_faults(draw, targets, first, end)
-
-    def outcome(result):
-        return without_energy(figures(result.to_dict()))
 
     faulty = platform(arguments, inject=faults, engine="interpreter")
     expected = outcome(faulty.run())

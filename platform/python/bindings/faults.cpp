@@ -80,8 +80,10 @@ void bind_faults(py::module_& module) {
   });
   module.def("faults_in_file", [](Opened& simulation, const Option& path) {
     constexpr std::size_t kMostMebibytes = 64;
-    return checked_faults(simulation, read_json(read_file(path.first, kMostMebibytes, named(path)),
-                                                Origin{.name = path.first, .directory = {}}));
+    const std::string text = read_file(path.first, kMostMebibytes, named(path));
+    const auto origin = std::make_shared<const Origin>(Origin{.name = path.first, .directory = {}});
+    JsonTally tally;
+    return checked_faults(simulation, read_json(text, origin, tally));
   });
   module.def("register_targets", [](Opened& simulation) {
     return without_gil([&] {
