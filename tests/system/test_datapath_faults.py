@@ -33,7 +33,7 @@ def test_a_flipped_operand_gives_the_product_of_the_new_number():
 @pytest.mark.parametrize("clock", ["3 MHz", "10 MHz", "66 MHz"])
 def test_the_cycle_is_the_main_core_s_whatever_the_unit_s_clock(clock):
     settings = {"pk.clock": clock}
-    cycle = span_of_commands(tandem.Platform("pk", set=settings))[0] + 100
+    cycle = span_of_commands(tandem.Platform("pk", set=settings))[1] + 50  # It is idle again.
     fault = {"cycle": cycle, "target": "pk.operand0", "bits": 0}
     chip = tandem.Platform("pk", set={**settings, "inject": [fault]})
     seen = []
