@@ -69,11 +69,9 @@ def test_a_flip_of_the_sum_changes_the_product_by_its_weight():
         outputs = struck(pk.chip, inputs, {"cycle": cycle, "target": "pk.sum", "bits": 100})[1]
         error = (int(outputs["result"], 16) * 2**128 - M // 3 * (M // 5)) % M
         errors.append(min(error, M - error))
-    # Each of four turns takes six cycles, and those that remain divide the error.
-    weights = [pow(2, 100 + 32 * turn, M) for turn in (1, 2, 3, 4)]
-    assert [error for error in errors if error] == [weights[0]] * 7 + [
-        weight for weight in weights[1:] for _ in range(6)
-    ]
+    # It is clear for five cycles. Each of four turns then takes six, and divides the error.
+    turns = [0] * 6 + [turn for turn in (1, 2, 3, 4) for _ in range(6)]
+    assert [error for error in errors if error] == [pow(2, 100 + 32 * turn, M) for turn in turns]
 
 
 @pytest.mark.parametrize(

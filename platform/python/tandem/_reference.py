@@ -83,9 +83,18 @@ def markdown() -> str:
         "",
         "Power coefficients hold at 5 V; see [Power](power.md).",
     ]
+    firsts: dict[str, dict[str, Any]] = {}
     for declared in [*_core.component_types(), probe()]:
         lines += ["", f"## {declared['name']}", "", declared["help"]]
-        for headers, rows in tables(declared):
+        # A family's types share most of their registers.
+        first = firsts.setdefault(declared["name"].partition(".")[0], declared)
+        own = [each for each in declared["registers"] if each not in first["registers"]]
+        shown = declared
+        if first is not declared and own != declared["registers"]:
+            anchor = first["name"].replace(".", "")
+            lines[-1] += f" Registers not shown are those of [{first['name']}](#{anchor})."
+            shown = {**declared, "registers": own}
+        for headers, rows in tables(shown):
             if rows:
                 rule = ("---",) * len(headers)
                 lines += ["", *(f"| {' | '.join(row)} |" for row in [headers, rule, *rows])]

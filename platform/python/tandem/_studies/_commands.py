@@ -37,7 +37,7 @@ def require_result(result: Result, expected: int) -> None:
         raise Error(f"a study's unit gave {given:#x} in place of {expected:#x}")
 
 
-def counters(chip: Platform, expected: int | None = None, **inputs: object) -> Any:
+def counters(chip: Platform, expected: int | None = None, /, **inputs: object) -> Any:
     result = run(chip, **inputs)
     if expected is not None:
         require_result(result, expected)

@@ -18,7 +18,11 @@ SLOTS = {(0x80, 0xFF): 8, (0xAA, 0xFF): 10, (0xF0, 0xFF): 9, (0xFF, 0xFF): 11}
 PAIRS = [*SLOTS, (0x80, 0x80), (0xF0, 0xF0), (0xAA, 0xAA)]
 # By the exponent: from right to left, and from left to right.
 MICROSECONDS = {0x80: (2360, 2240), 0xAA: (2370, 3160), 0xFF: (2390, 4400)}
-FROM_THE_TOP = {"circuit": "left-to-right", "product_cycles": 6172, "start_cycles": 1600}
+FROM_THE_TOP: dict[str, object] = {
+    "circuit": "left-to-right",
+    "product_cycles": 6172,
+    "start_cycles": 1600,
+}
 TRACED_BITS = 128
 
 _draw = Random(0)
@@ -63,7 +67,10 @@ def figures() -> Iterator[Figure]:
     mean = fmean(measure(shared, pair, "busy_cycles") for pair in PAIRS) / MEGAHERTZ
     yield Figure("shared, mean of seven pairs", "µs", 2723, mean, "calibrated", 0.01, ONE_SLOT)
 
-    circuits = [({"circuit": "right-to-left"}, ONE_SLOT), (FROM_THE_TOP, OTHER_SLOT)]
+    circuits: list[tuple[dict[str, object], str]] = [
+        ({"circuit": "right-to-left"}, ONE_SLOT),
+        (FROM_THE_TOP, OTHER_SLOT),
+    ]
     for column, (settings, note) in enumerate(circuits):
         chip = unit("kato", settings)
         for exponent, published in MICROSECONDS.items():

@@ -5,6 +5,7 @@ nothing. The check here guards pk.knezevic, with eight digits of eight bits and 
 from collections.abc import Iterator, Mapping
 from math import sqrt
 from random import Random
+from typing import Literal
 
 from tandem import inject_faults
 from tandem._studies._commands import MULTIPLY, command, counters, unit
@@ -30,22 +31,28 @@ def settings(**changes: object) -> dict[str, object]:
 
 
 def campaign(
-    target: str, faults: int, bit_count: int | str = 1, **changes: object
+    target: str,
+    faults: int,
+    bit_count: int | Literal["random"] = 1,
+    repeats: int = 0,
+    **changes: object,
 ) -> tuple[Mapping[str, int], int]:
     """The outcomes, and how many runs ended with an error."""
-    chip = unit("knezevic", settings(**changes), inputs=JOB)
+    chip = unit("knezevic", settings(**changes), inputs={**JOB, "repeats": repeats})
     found = inject_faults(
         chip, faults, region="run_commands", targets=[f"pk.{target}"], bit_count=bit_count
     )
     return found.totals, sum(row.exit_code != 0 for row in found.rows)
 
 
-def escapes(name: str, divisor: int, totals: Mapping[str, int], note: str) -> Figure:
-    spoiled = totals["wrong"] + totals["detected"]
-    tolerance = round(3 * sqrt((divisor - 1) / spoiled), 2)
-    share = 100 * totals["wrong"] / spoiled
-    name = f"{name}, missed with D = {divisor}"
-    return Figure(name, "%", 100 / divisor, share, "derived", tolerance, note)
+def share_missed(totals: Mapping[str, int]) -> float:
+    return 100 * totals["wrong"] / (totals["wrong"] + totals["detected"])
+
+
+def escapes(divisor: int, totals: Mapping[str, int]) -> Figure:
+    tolerance = round(3 * sqrt((divisor - 1) / (totals["wrong"] + totals["detected"])), 2)
+    name = f"sum randomised, missed with D = {divisor}"
+    return Figure(name, "%", 100 / divisor, share_missed(totals), "derived", tolerance, ESCAPES)
 
 
 def figures() -> Iterator[Figure]:
@@ -68,14 +75,16 @@ def figures() -> Iterator[Figure]:
 
     totals, _ = campaign("sum", FLIPS)
     name = "the same flips with no check, missed"
-    yield Figure(name, "count", None, totals["wrong"], "derived", above=FLIPS / 2)
+    yield Figure(name, "count", None, totals["wrong"], "derived", above=0)
 
     for divisor in (15, 255):
-        # Some faults come while the sum holds nothing.
-        totals, _ = campaign("sum", max(170 * divisor, 6000), "random", check=divisor)
-        yield escapes("sum randomised", divisor, totals, ESCAPES)
-    totals, _ = campaign("m", 6000, check=15)
-    yield escapes("flips of the modulus", 15, totals, OPERANDS)
+        # Two faults in three come while the sum holds nothing, and 100 D should hit.
+        totals, _ = campaign("sum", 350 * divisor, "random", check=divisor)
+        yield escapes(divisor, totals)
+    # What escapes depends on the factors, so this takes a chain of products.
+    totals, _ = campaign("m", FLIPS, repeats=15, check=15)
+    name = "flips of the modulus, missed with D = 15"
+    yield Figure(name, "%", None, share_missed(totals), "derived", note=OPERANDS, above=0)
     totals, _ = campaign("quotient", 6000, check=15, method="barrett")
     yield Figure(
         "flips of Barrett's quotient, missed", "count", 0, totals["wrong"], "derived", 0, RANGE

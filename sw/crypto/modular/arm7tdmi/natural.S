@@ -77,14 +77,20 @@ end_leaf natural_subtract
         mov     r12, #0
         tst     r3, #3
         beq     2f
-1:      ldr     r4, [r0]
+        tst     r3, #1
+        beq     1f
+        ldr     r4, [r0]
         ldr     r8, [r1], #4
-        column  r4, r8
+        umlal   r4, r12, r8, r2
         str     r4, [r0], #4
-        sub     r3, r3, #1
-        tst     r3, #3
-        bne     1b
-2:      teq     r3, #0
+1:      tst     r3, #2
+        beq     2f
+        ldmia   r0, {r4, r5}
+        ldmia   r1!, {r8, r9}
+        column  r4, r8
+        column  r5, r9
+        stmia   r0!, {r4, r5}
+2:      bics    r3, r3, #3
         beq     4f
 3:      ldmia   r0, {r4-r7}
         ldmia   r1!, {r8, r9}
