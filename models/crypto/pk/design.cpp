@@ -26,10 +26,10 @@ void require_exponent_length(const Storage& storage, unsigned most) {
                                         storage.exponent_length, most)};
 }
 
-void require_operands(Place first, unsigned count, unsigned operands) {
-  if (first + count <= operands) return;
-  throw Refusal{kBadOperand, fmt::format("a command for operand {}; use 0 to {}", first + count - 1,
-                                         operands - 1)};
+void require_operands(Place first, unsigned span, unsigned existing) {
+  if (first + span <= existing) return;
+  throw Refusal{kBadOperand, fmt::format("a command for operand {}; use 0 to {}", first + span - 1,
+                                         existing - 1)};
 }
 
 Number require_modulus(const Storage& storage, unsigned lane) {

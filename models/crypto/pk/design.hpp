@@ -90,7 +90,7 @@ void bind_max_length(ParameterBinder& binder, std::uint32_t& member, unsigned mo
 void require_length(unsigned length, unsigned least, unsigned most);
 void require_exponent_length(const Storage& storage, unsigned most);
 /// That so many operands from `first` on exist.
-void require_operands(Place first, unsigned count, unsigned operands);
+void require_operands(Place first, unsigned span, unsigned existing);
 /// Returns it. It is at least 2.
 Number require_modulus(const Storage& storage, unsigned lane = 0);
 void require_odd(const Number& modulus);

@@ -59,7 +59,7 @@ class Residues {
     }
     std::uint64_t borrow = 0;
     for (std::size_t j = 0; j < size; ++j) {
-      const Wide difference = Wide{sum[j]} - limbs_[j] * sum[size] - borrow;
+      const Wide difference = Wide{sum[j]} - Wide{limbs_[j]} * sum[size] - borrow;
       a[j] = low(difference);
       borrow = high(difference) & 1;
     }

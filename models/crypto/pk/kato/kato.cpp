@@ -184,6 +184,9 @@ void Kato::raise(Run& run, std::span<Number> values) const {
     bases.emplace_back(run, kBasePlace + lane, run.length(), values[lane]);
   }
   std::vector<Latch>& squared = from_the_top ? results : bases;
+  const auto factor_of = [&squared](const Job& job, std::vector<Latch>& otherwise) -> Latch& {
+    return (job.kind == Job::Kind::kSquare ? squared : otherwise)[job.lane];
+  };
 
   Schedule slots = schedule(run, lanes);
   for (auto jobs = slots.next_slot(); !jobs.empty(); jobs = slots.next_slot()) {
@@ -191,17 +194,18 @@ void Kato::raise(Run& run, std::span<Number> values) const {
     std::vector<Number> products;
     for (const Job& job : jobs) {
       run.move_to(start);
-      const bool squares = job.kind == Job::Kind::kSquare;
-      const Number a = (squares ? squared : results)[job.lane].get();
-      const Number b = (squares ? squared : bases)[job.lane].get();
+      const Number a = factor_of(job, results).get();
+      const Number b = factor_of(job, bases).get();
       products.push_back(multiply(run, job.multiplier, a, b, run.read(kModulusPlace + job.lane)));
     }
     for (std::size_t i = 0; i < jobs.size(); ++i) {
-      Latch& result = results[jobs[i].lane];
-      if (jobs[i].kind == Job::Kind::kSquare) squared[jobs[i].lane].set(products[i]);
-      if (jobs[i].kind == Job::Kind::kMultiply) result.set(products[i]);
-      // It is written to a register that nobody reads.
-      if (jobs[i].kind == Job::Kind::kDummy) run.spend(run.now(), result.get(), products[i]);
+      Latch& target = factor_of(jobs[i], results);
+      if (jobs[i].kind == Job::Kind::kDummy) {
+        // It is written to a register that nobody reads.
+        run.spend(run.now(), target.get(), products[i]);
+      } else {
+        target.set(products[i]);
+      }
     }
     run.count(kSlots);
   }

@@ -23,7 +23,7 @@ Lanes::Lanes(Run& run, Datapath datapath, unsigned digit, const Number& a, const
       b_(run, kDatapathPlace + kB, run.length(), b),
       modulus_(run, kDatapathPlace + kM, run.length(), run.read(kModulusPlace)) {}
 
-Number Lanes::digits_of(Latch& latch, unsigned first, unsigned end) {
+Number Lanes::digits_of(Latch& latch, unsigned first, unsigned end) const {
   if (first == 0 && end == digits_) return latch.get();
   return low_bits(latch.get() >> first * digit_, (end - first) * digit_) << first * digit_;
 }

@@ -56,7 +56,7 @@ class Lanes {
   unsigned digits() const { return digits_; }
 
  private:
-  Number digits_of(Latch& latch, unsigned first, unsigned end);
+  Number digits_of(Latch& latch, unsigned first, unsigned end) const;
   /// The first partial product has no reduction to run beside.
   void prime();
   /// One turn of a lane: its multipliers' lines, its sum, and the time.

@@ -39,7 +39,8 @@ Netlist Netlist::multiplier(unsigned m, unsigned k) {
   std::map<std::pair<Wire, Wire>, Wire> shared;
   for (std::vector<unsigned>& column : columns(m, k)) {
     // Of equally deep ones, the outermost are joined first. For k = m / 2, two columns share them.
-    std::ranges::stable_sort(column, {}, [&](unsigned term) { return products[term].size(); });
+    std::ranges::sort(column, {},
+                      [&](unsigned term) { return std::pair(products[term].size(), term); });
     std::vector<Wire> wires;
     wires.reserve(column.size());
     for (const unsigned term : column) wires.push_back(coefficients[term]);

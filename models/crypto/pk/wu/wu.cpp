@@ -20,7 +20,7 @@ constexpr Counter kSquarerDepth{"squarer_xor_depth", "The XORs on its longest pa
 
 const Offer<Wu> kOffer;
 
-const Wu::Settings& valid(const Wu::Settings& settings) {
+Wu::Settings valid(const Wu::Settings& settings) {
   if (settings.k < settings.m) return settings;
   throw ParameterError(
       "k", fmt::format("k is {}, and must be below m, which is {}", settings.k, settings.m), "m");
