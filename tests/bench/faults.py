@@ -6,7 +6,8 @@ from rich.table import Table
 
 import tandem
 
-FAULTS = {"aes": 20_000, "parallel-ecdsa": 500}
+FAULTS = {"aes": 20_000, "parallel-ecdsa": 500, "rsa": 100}
+TARGETS = {"rsa": {"targets": "pk.sum", "bit_range": range(512)}}
 PLAIN_RUNS = 200
 STUCK_RUNS = 10
 
@@ -40,13 +41,16 @@ def measure(repeats):
         chip = tandem.Platform(config)
         clean = min(_clean(chip) for _ in range(repeats))
         for kind, faults in (("flip", count), ("skip", count), ("stuck_at_1", STUCK_RUNS)):
-            turns = [tandem.inject_faults(chip, faults, kinds=kind, jobs=1) for _ in range(repeats)]
+            where = {} if kind == "skip" else TARGETS.get(config, {})
+            turns = [
+                tandem.inject_faults(chip, faults, kinds=kind, jobs=1, **where)
+                for _ in range(repeats)
+            ]
             each = min(found.host.seconds for found in turns) / faults
             ratios = each / clean, each / _from_reset(chip, turns[0])
             table.add_row(config, kind, f"{each * 1e6:,.0f}", *(f"{x:,.2f}" for x in ratios))
-            if faults == count:
-                checks += [
-                    (f"a {kind} in {config} against a run without faults", ratios[0], "<=", 2),
-                    (f"a {kind} in {config} against the same run from reset", ratios[1], "<=", 2),
-                ]
+            checks += [
+                (f"a {kind} in {config} against a run without faults", ratios[0], "<=", 2),
+                (f"a {kind} in {config} against the same run from reset", ratios[1], "<=", 2),
+            ]
     return table, checks

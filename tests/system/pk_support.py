@@ -39,7 +39,12 @@ JOBS = {
         {**NUMBERS, "moduli": [2**126 + 1]},
     ),
     "x25519": ("x25519", {}, [command(X25519, 2, 0, 1)], NUMBERS),
-    "kummer": ("kummer", {}, [command(LADDER_PAIR)], {**NUMBERS, "operands": [POINT, POINT]}),
+    "kummer": (
+        "kummer",
+        {},
+        [command(LADDER_PAIR)],
+        {**NUMBERS, "moduli": [], "operands": [POINT, POINT]},
+    ),
 }
 
 

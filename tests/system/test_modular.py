@@ -13,7 +13,14 @@ from support import ROOT, numbers
 
 BASE = 0x4002_0000
 COMMON = ["natural.c", "natural_divide.c", "natural_invert.c", "natural_shift.c", "montgomery.c"]
-COMMON += ["modular.c", "power.c", "prepare.c", "unit.c", "../../apps/common/modular.c"]
+COMMON += [
+    "modular.c",
+    "power.c",
+    "constants.c",
+    "prepare.c",
+    "unit.c",
+    "../../apps/common/modular.c",
+]
 KERNELS = {
     "assembly": ["arm7tdmi/natural.S"],
     "portable": ["natural_add.c", "natural_multiply.c", "montgomery_clear.c"],
@@ -167,7 +174,7 @@ def test_two_rings_take_turns_and_pair(rings, lengths):
         (SPECIAL, 2**200 + 2**64 + 1, 2**200 + 5),
         ({"pk.max_length": 100}, 2**100 - 3, 2**100 + 1),
         ({"pk.max_length": 2048}, 2**2048 - 5, None),
-        ({"pk.type": "pk.grossschaedl", "pk.max_length": 2016}, 2**2015 + 7, 2**2016 + 7),
+        ({"pk.type": "pk.grossschaedl", "pk.max_length": 2048}, 2**2047 + 7, None),
         ({"pk.type": "pk.x25519"}, None, 2**255 - 19),
     ],
     ids=["mersenne", "special", "short", "longest", "longest Barrett", "no products"],

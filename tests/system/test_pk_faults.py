@@ -5,20 +5,20 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import tandem
-from pk_support import JOBS, MULTIPLY, PRODUCT, M, Unit, command, facts
+from pk_support import JOBS, MULTIPLY, POWER, PRODUCT, M, Unit, command, facts
 
 KINDS = st.sampled_from(["flip", "flip", "stuck_at_0", "stuck_at_1"])
 COMMON = ["operand0", "operand1", "operand3"]
 PARTS = {
-    "savas": ["sum", "carry", "a", "b", "m", "modulus0"],
-    "goodman": ["operand8", "operand9", "operand10", "operand11", "sha1", "modulus0", "exponent0"],
-    "grossschaedl": ["accumulator0", "accumulator1", "result0", "result1", "exponent1", "modulus1"],
-    "kato": ["result0", "base1", "accumulator0", "accumulator2", "modulus1", "exponent0"],
-    "knezevic": ["sum", "second_sum", "a", "b", "m", "modulus0"],
-    "mersenne": ["product"],
-    "wu": ["a", "b", "product"],
-    "x25519": ["multiplier", "scaler", "adder", "subtractor", "exponent0"],
-    "kummer": ["multiplier", "scaler", "adder1", "subtractor0", "exponent1"],
+    "savas": "sum carry a b m modulus0",
+    "goodman": "operand8 operand9 operand10 operand11 sha1 modulus0 exponent0",
+    "grossschaedl": "accumulator0 accumulator1 result0 result1 exponent1 modulus1 reciprocal0",
+    "kato": "result0 result1 base0 base1 accumulator0 accumulator2 modulus1 exponent0",
+    "knezevic": "sum second_sum quotient second_quotient a b m modulus0",
+    "mersenne": "product modulus0",
+    "wu": "a b product modulus0",
+    "x25519": "multiplier scaler adder subtractor exponent0",
+    "kummer": "multiplier scaler adder0 adder1 subtractor0 subtractor1 exponent1",
 }
 
 
@@ -45,11 +45,17 @@ def test_a_fault_does_the_same_however_it_is_simulated(job):
     others = Unit(kind, True, **changes).chip, Unit(kind, arithmetic="stepped", **changes).chip
     cycles = span_of_commands(plain, inputs)
     seen = set()
+    for part in PARTS[kind].split():  # Configs name them.
+        plain.inject(target=f"pk.{part}", bits=0)
 
     @settings(max_examples=25)
-    @given(st.randoms(use_true_random=True), KINDS, st.sampled_from(PARTS[kind] + COMMON))
+    @given(st.randoms(use_true_random=True), KINDS, st.sampled_from(PARTS[kind].split() + COMMON))
     def check(draw, how, part):
-        cycle, bits = draw.choice(cycles), draw.sample(range(127), draw.choice([1, 60, 127]))
+        width = 32 if "quotient" in part else 127
+        cycle, bits = (
+            draw.choice(cycles),
+            draw.sample(range(width), draw.choice([1, width // 2, width])),
+        )
         fault = {"cycle": cycle, "kind": how, "target": f"pk.{part}", "bits": bits}
         expected = struck(plain, inputs, fault)
         assert [struck(chip, inputs, fault) for chip in others] == [expected] * 2
@@ -98,3 +104,45 @@ def test_the_residue_check_repairs_a_flip_and_reports_a_stuck_bit(kind, part):
     stuck = rows("stuck_at_1", 2**31 - 1)
     assert ("detected", 1) in stuck
     assert ("wrong", 0) not in stuck
+
+
+def test_a_flip_spoils_one_product_though_the_next_begins_in_its_cycle():
+    pk = Unit("kato", circuit="left-to-right", product_cycles=64)
+    a = M // 3
+    inputs = {"moduli": [M], "operands": [a], "exponents": [4], "commands": [command(POWER, 1)]}
+    results = set()
+    for cycle in span_of_commands(pk.chip, inputs):
+        fault = {"cycle": cycle, "target": "pk.accumulator0", "bits": 40}
+        results.add(int(struck(pk.chip, inputs, fault)[1]["result"], 16))
+    errors = [sign * 2 ** (40 + 16 * digits) for sign in (1, -1) for digits in range(9)]
+    assert pow(a * a % M ^ 2**40, 2, M) in results
+    assert results <= {each % M for e in [0, *errors] for each in ((a * a + e) ** 2, a**4 + e)}
+
+
+@pytest.mark.parametrize("kind", ["savas", "goodman", "grossschaedl", "kato", "knezevic"])
+def test_a_refusal_is_no_guard_of_the_modulus(kind):
+    found = tandem.inject_faults(
+        "pk",
+        100,
+        set={"pk.type": f"pk.{kind}", "inputs.repeats": 3, "inputs.operands": [M, 2**255]},
+        region="run_commands",
+        targets="pk.modulus0",
+        bit_range=range(256),
+    )
+    assert found.totals.wrong > 25
+    assert found.totals.wrong + found.totals.harmless == 100
+
+
+@pytest.mark.parametrize("energy", [False, True])
+def test_a_command_is_worked_out_only_as_far_as_the_run_goes(energy):
+    """All of it would take the host minutes."""
+    stuck = {"cycle": 0, "kind": "stuck_at_1", "target": "pk.accumulator0", "bits": 3}
+    changes = {"type": "pk.grossschaedl", "word": 4, "check": 255, "retries": 100}
+    settings = {f"pk.{name}": value for name, value in changes.items()}
+    chip = tandem.Platform(
+        "pk", set={**settings, "inject": [stuck], "limit": "20 ms"}, energy=energy
+    )
+    result = chip.run(
+        {"moduli": [2**1024 - 105], "exponents": [2**1024 - 1], "commands": [command(POWER)]}
+    )
+    assert (result.stop, result.components.pk.commands) == ("limit", 0)

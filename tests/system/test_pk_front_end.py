@@ -95,8 +95,14 @@ def test_a_long_command_has_the_energy_of_its_slots():
         ("kato", command(POWER_PAIR), {"moduli": [M]}, "modulus", "below 2"),
         ("mersenne", PRODUCT, {"moduli": [M - 2]}, "modulus", "2^127 - 1"),
         ("mersenne", command(MULTIPLY_MANY, c=17), {}, "operand", "operand 16"),
-        ("wu", command(GF_MULTIPLY), {}, "modulus", "x^233 + x^159 + 1"),
-        ("x25519", command(X25519, b=1), {"operands": [9, 2**255 - 19]}, "value", "random"),
+        ("wu", command(GF_MULTIPLY), {}, "length", "x^233 + x^159 + 1"),
+        (
+            "x25519",
+            command(X25519, b=1),
+            {"moduli": [], "operands": [9, 2**255 - 19]},
+            "value",
+            "random",
+        ),
         ("kummer", command(LADDER), {}, "value", "bit 128"),
     ],
 )
@@ -117,13 +123,18 @@ def test_a_refused_command_changes_nothing(cli, kind, given, inputs, cause, advi
     [
         ("savas", {"check": 16}, "odd"),
         ("knezevic", {"method": "tripartite"}, "single"),
-        ("grossschaedl", {"max_length": 2040}, "2016"),
         ("wu", {"k": 233}, "below m"),
     ],
 )
 def test_parameters_that_do_not_fit(kind, settings, advice):
     with pytest.raises(tandem.Error, match=advice):
         Unit(kind, **settings)
+
+
+def test_the_config_refuses_an_operand_that_the_length_would_cut():
+    result = Unit("savas").try_run(PRODUCT, moduli=[101], operands=[300, 5]).result
+    assert result.exit_code == 1
+    assert "operands has 9 bits, and only 7 fit" in result.console
 
 
 DRIVEN = """
@@ -135,15 +146,16 @@ int main(void) {
   const uint32_t modulus = 65521, three = 3;
   if (!pk_has(PK_BASE, PK_MULTIPLY) || pk_has(PK_BASE, PK_POWER)) return 1;
   pk_set_length(PK_BASE, 16);
+  if (pk_has(PK_BASE, PK_GF_MULTIPLY) || pk_gf_shift(PK_BASE) != 0) return 2;
   pk_copy(pk_modulus(PK_BASE, 0), &modulus, 16);
   pk_copy(pk_operand(PK_BASE, 0), &three, 16);
-  pk_start(PK_BASE, PK_MULTIPLY, 1, 0, 0);
+  pk_start(PK_BASE, PK_MULTIPLY, 1, 0, 0, 0);
   refused_constant = pk_status(PK_BASE);
   pk_acknowledge(PK_BASE);
 
   *pk_reciprocal(PK_BASE, 0) = (1ul << pk_reciprocal_shift(PK_BASE)) / modulus;
   pk_set_length(PK_BASE, 16);
-  pk_start(PK_BASE, PK_MULTIPLY, 1, 0, 0);
+  pk_start(PK_BASE, PK_MULTIPLY, 1, 0, 0, 0);
   hidden = *pk_operand(PK_BASE, 0);
   *pk_operand(PK_BASE, 0) = 5;
   refused_write = pk_status(PK_BASE);

@@ -153,15 +153,24 @@ def test_powers_alone_and_in_pairs_stepped_or_not(kind, changes, data, bits, exp
     assert counts[0] == counts[1]
 
 
-@pytest.mark.parametrize("kind", ["kato", "grossschaedl"])
+@pytest.mark.parametrize(
+    ("kind", "changes"),
+    [("kato", {}), ("goodman", {}), ("grossschaedl", {}), ("grossschaedl", {"word": 63})],
+)
 @settings(max_examples=3)
 @given(st.data())
-def test_powers_as_long_as_the_registers(kind, data):
-    bits = 2048 if kind == "kato" else 2016
+def test_powers_as_long_as_the_registers(kind, changes, data):
+    bits = 2048
     modulus, exponent = data.draw(moduli(bits)), data.draw(uniform(1, 2**bits - 1))
     base = data.draw(uniform(2, modulus - 1))
-    inputs = {"moduli": [modulus], "operands": [base], "exponents": [exponent]}
-    assert unit(kind, max_length=bits).run(command(POWER), **inputs) == pow(base, exponent, modulus)
+    inputs = {
+        "moduli": [modulus],
+        "operands": [base, pow(4, bits, modulus)],
+        "exponents": [exponent],
+    }
+    assert unit(kind, max_length=bits, **changes).run(command(POWER, b=1), **inputs) == pow(
+        base, exponent, modulus
+    )
 
 
 def test_grossschaedl_corrects_a_last_product_that_is_too_large():

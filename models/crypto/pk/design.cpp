@@ -2,16 +2,14 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 namespace tandem::pk {
 
-void bind_max_length(ParameterBinder& binder, std::uint32_t& member, unsigned most) {
+void bind_max_length(ParameterBinder& binder, std::uint32_t& member) {
   binder.bind(member, {.name = "max_length",
                        .unit = Unit::kBits,
                        .help = "The highest LENGTH, for which its registers are sized.",
                        .minimum = 8,
-                       .maximum = most});
+                       .maximum = kWidest});
 }
 
 void require_length(unsigned length, unsigned least, unsigned most) {
@@ -59,7 +57,7 @@ void require_below(const Number& modulus, const Storage& storage, Place operand)
 }
 
 Number reciprocal_of(const Storage& storage, unsigned lane, unsigned shift) {
-  return storage.number(kReciprocalPlace + lane, std::min(shift - storage.length + 2, kWidest));
+  return storage.number(kReciprocalPlace + lane, reciprocal_bits(storage.length, shift));
 }
 
 void require_reciprocal(const Number& modulus, const Storage& storage, unsigned lane,
@@ -68,7 +66,7 @@ void require_reciprocal(const Number& modulus, const Storage& storage, unsigned 
   if (rest >= 0 && rest < modulus) return;
   throw Refusal{kBadConstant,
                 fmt::format("a wrong RECIPROCAL; write 2^{} / MODULUS, rounded down, in {} bits",
-                            shift, shift - storage.length + 2)};
+                            shift, reciprocal_bits(storage.length, shift))};
 }
 
 }  // namespace tandem::pk

@@ -57,7 +57,7 @@ struct Shape {
   unsigned reciprocals = 0;
   unsigned reciprocal_bits = 0;
   std::uint64_t datapath_ge;
-  /// From kDatapathPlace on.
+  /// From kDatapathPlace on, and at most kMostParts.
   std::vector<Upsettable::Part> parts;
   /// Lines that can switch in a cycle beside those.
   unsigned wires = 0;
@@ -78,13 +78,14 @@ class Design {
 
   virtual Shape shape() const = 0;
   virtual Shifts shifts(unsigned /*length*/) const { return {}; }
-  /// Throws Refusal. The operation is one of its own, and TO, A and B exist.
+  /// Throws Refusal, for lengths and operands before any for what a number holds. The operation is
+  /// one of its own, and TO, A and B exist.
   virtual void check(const Storage& storage, const Command& command) const = 0;
   /// Upsets may have made nonsense of what was checked. It must end all the same.
   virtual void execute(Run& run, const Command& command) = 0;
 };
 
-void bind_max_length(ParameterBinder& binder, std::uint32_t& member, unsigned most = kWidest);
+void bind_max_length(ParameterBinder& binder, std::uint32_t& member);
 
 // Each throws Refusal.
 void require_length(unsigned length, unsigned least, unsigned most);
@@ -99,7 +100,7 @@ void require_below(const Number& modulus, const Storage& storage, Place operand)
 void require_reciprocal(const Number& modulus, const Storage& storage, unsigned lane,
                         unsigned shift);
 
-/// The words that hold one, as the host has to write them.
+constexpr unsigned reciprocal_bits(unsigned length, unsigned shift) { return shift - length + 2; }
 Number reciprocal_of(const Storage& storage, unsigned lane, unsigned shift);
 
 // Areas, in gate equivalents.

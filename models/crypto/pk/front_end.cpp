@@ -10,6 +10,9 @@ namespace {
 /// It bounds the memory of a long command, which runs once more for each.
 constexpr std::uint64_t kWindowCycles = 1 << 22;
 
+/// So that a slow command cannot keep the host long past the run's limit.
+constexpr std::uint64_t kFirstLookCycles = 1 << 21;
+
 constexpr Counter kBusyCycles{"busy_cycles", "Cycles in which a command was running."};
 constexpr Counter kCommands{"commands", "Commands finished. The counts below are of these."};
 constexpr Counter kArea{kAreaCounter,
@@ -137,9 +140,10 @@ void FrontEnd::attach_guarded(const Register& declared, Behaviour behaviour) {
 }
 
 void FrontEnd::attach_numbers(const Register& declared, Place first, unsigned count) {
-  const auto holder = [this, first, count](std::uint32_t index) -> std::uint64_t* {
-    if (index / kNumberWords >= count) return nullptr;
-    return &state_.storage.numbers[first + index / kNumberWords][index % kNumberWords / 2];
+  const std::uint32_t stride = declared.words / (first == 0 ? kMostOperands : kLanes);
+  const auto holder = [this, first, count, stride](std::uint32_t index) -> std::uint64_t* {
+    if (index / stride >= count || index % stride >= kWidestStored / 32) return nullptr;
+    return &state_.storage.numbers[first + index / stride][index % stride / 2];
   };
   const auto read = [this, holder](std::uint32_t index) {
     const std::uint64_t* word = holder(index);
@@ -182,25 +186,48 @@ void FrontEnd::start(const Command& command) {
                                            command.operation, type_.kind.name)};
   }
   require_operands(std::max({command.to, command.a, command.b}), 1, shape_.operands);
-  design_->check(state_.storage, command);
+  check(command);
 
   state_.status &= ~kDone.mask();
   std::erase_if(state_.upsets,
                 [this](const Upset& upset) { return !acts(upset, state_.now, ~std::uint64_t{0}); });
-  Running& running = state_.running.emplace(Running{.command = command, .start = state_.now});
-  running.outcome = work_out(running, nullptr);
-  environment().note(known->name, running.start, running.outcome->end);
+  Running& running =
+      state_.running.emplace(Running{.command = command, .name = known->name, .start = state_.now});
+  look_past(running, running.start);
   if (activity() != nullptr) activity()->set_doing(running.start, Activity::Doing::kWorking);
 }
 
+void FrontEnd::check(const Command& command) const {
+  try {
+    design_->check(state_.storage, command);
+  } catch (const Refusal& refusal) {
+    // The hardware has no check of what numbers hold, so it must not pass for a guard against
+    // faults.
+    if (!state_.storage.is_spoiled || refusal.mistake == kBadOperand ||
+        refusal.mistake == kBadLength)
+      throw;
+  }
+}
+
+void FrontEnd::look_past(Running& running, std::uint64_t cycle) {
+  while (!running.outcome || (!running.outcome->ends && running.outcome->end <= cycle)) {
+    const std::uint64_t known = running.outcome ? running.outcome->end : running.start;
+    running.outcome =
+        work_out(running, known + std::max(kFirstLookCycles, known - running.start), nullptr);
+    environment().note(running.name, known, running.outcome->end);
+  }
+}
+
 std::shared_ptr<const FrontEnd::Outcome> FrontEnd::work_out(const Running& running,
+                                                            std::uint64_t horizon,
                                                             const Run::Tracing* tracing) {
   auto outcome = std::make_shared<Outcome>(state_.storage);
   // The host may clear it meanwhile.
   outcome->storage.flags &= ~kAlarm.mask();
-  Run run(outcome->storage, running.start, state_.upsets, stepped_, tracing);
+  Run run(outcome->storage, state_.upsets, {running.start, horizon, stepped_}, tracing);
   design_->execute(run, running.command);
-  outcome->end = run.now();
+  outcome->ends = !run.is_cut();
+  outcome->end = outcome->ends ? run.now() : horizon;
   outcome->tally = std::move(run.tally());
   return outcome;
 }
@@ -208,13 +235,14 @@ std::shared_ptr<const FrontEnd::Outcome> FrontEnd::work_out(const Running& runni
 void FrontEnd::trace_to(std::uint64_t cycle) {
   if (!state_.running) return;
   Running& running = *state_.running;
+  look_past(running, cycle);
   const std::uint64_t end = running.outcome->end;
   for (; running.traced < std::min(cycle, end); ++running.traced) {
     if (!running.window || running.traced >= running.window->end()) {
       auto window = std::make_shared<Window>(running.traced);
       window->energy.resize(std::min(kWindowCycles, end - running.traced));
       const Run::Tracing tracing{*window, registers_source_, datapath_source_, work_source_};
-      work_out(running, &tracing);
+      work_out(running, window->end(), &tracing);
       running.window = std::move(window);
     }
     activity()->add(running.traced, running.window->energy[running.traced - running.window->first]);
@@ -224,6 +252,7 @@ void FrontEnd::trace_to(std::uint64_t cycle) {
 
 void FrontEnd::advance_to(std::uint64_t cycle) {
   state_.now = std::max(state_.now, cycle);
+  if (state_.running) look_past(*state_.running, state_.now);
   if (state_.running && state_.now >= state_.running->outcome->end) finish(*state_.running);
   if (!state_.running) state_.storage.settle(state_.upsets, state_.now);
 }
@@ -246,13 +275,14 @@ std::vector<std::pair<Upsettable::Part, Place>> FrontEnd::placed_parts() const {
   all.reserve(shape_.parts.size() + kDatapathPlace);
   for (const Part& part : shape_.parts)
     all.emplace_back(part, kDatapathPlace + static_cast<Place>(all.size()));
-  const auto add = [&](std::string_view name, Place first, unsigned count) {
+  const auto add = [&](std::string_view name, Place first, unsigned count, unsigned bits) {
     for (unsigned i = 0; i < count; ++i)
-      all.emplace_back(Part{fmt::format("{}{}", name, i), shape_.width}, first + i);
+      all.emplace_back(Part{fmt::format("{}{}", name, i), bits}, first + i);
   };
-  add("operand", 0, shape_.operands);
-  add("modulus", kModulusPlace, shape_.moduli);
-  add("exponent", kExponentPlace, shape_.exponents);
+  add("operand", 0, shape_.operands, shape_.width);
+  add("modulus", kModulusPlace, shape_.moduli, shape_.width);
+  add("exponent", kExponentPlace, shape_.exponents, shape_.width);
+  add("reciprocal", kReciprocalPlace, shape_.reciprocals, shape_.reciprocal_bits);
   return all;
 }
 
@@ -271,7 +301,7 @@ void FrontEnd::upset(Upset upset) {
   const std::uint64_t cycle = upset.cycle;
   state_.upsets.push_back(std::move(upset));
   if (!state_.running || cycle >= state_.running->outcome->end) return;
-  state_.running->outcome = work_out(*state_.running, nullptr);
+  state_.running->outcome = work_out(*state_.running, state_.running->outcome->end, nullptr);
   state_.running->window.reset();
   changed(sc_core::SC_ZERO_TIME);
 }

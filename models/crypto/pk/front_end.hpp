@@ -18,7 +18,7 @@ enum class Arithmetic : std::uint8_t { kHost, kStepped };
 /// A public-key unit on the bus: the registers around a Design.
 ///
 /// A command is worked out when it starts, and the model then only waits for the cycle at which the
-/// hardware would finish.
+/// hardware would finish. A long one is worked out anew, twice as far, whenever time has caught up.
 class FrontEnd : public InterruptSource, public Upsettable {
  public:
   struct Settings {
@@ -55,11 +55,14 @@ class FrontEnd : public InterruptSource, public Upsettable {
  private:
   struct Outcome {
     Storage storage;
+    /// Unless it `ends`, the command is only known to run beyond this.
     std::uint64_t end = 0;
+    bool ends = false;
     Tally tally{};
   };
   struct Running {
     Command command;
+    std::string_view name;
     std::uint64_t start;
     std::shared_ptr<const Outcome> outcome{};
     /// The first cycle whose energy has not been reported.
@@ -94,9 +97,13 @@ class FrontEnd : public InterruptSource, public Upsettable {
   void write_command(const Write& write);
   void write_status(const Write& write);
   void report(const Refusal& refusal);
-  /// Throws Refusal.
   void start(const Command& command);
-  std::shared_ptr<const Outcome> work_out(const Running& running, const Run::Tracing* tracing);
+  /// Throws Refusal.
+  void check(const Command& command) const;
+  std::shared_ptr<const Outcome> work_out(const Running& running, std::uint64_t horizon,
+                                          const Run::Tracing* tracing);
+  /// Works it out until it has ended, or is known to run beyond `cycle`.
+  void look_past(Running& running, std::uint64_t cycle);
   void trace_to(std::uint64_t cycle);
   void finish(const Running& running);
 

@@ -9,6 +9,8 @@ namespace tandem::pk {
 /// The bits of the widest number, and the words from one number to the next.
 constexpr unsigned kWidest = 2048;
 constexpr std::uint32_t kNumberWords = kWidest / 32;
+/// Barrett's reciprocal is up to three words of 64 bits longer, and a carry-save sum by a bit.
+constexpr unsigned kWidestStored = kWidest + 3 * 64;
 constexpr unsigned kMostOperands = 16;
 constexpr unsigned kLanes = 2;
 
@@ -106,9 +108,10 @@ inline const Register kReciprocal{
     "RECIPROCAL",
     0x500,
     Rights::kReadWrite,
-    "For each lane, 2^RECIPROCAL_SHIFT / MODULUS, rounded down, for Barrett's method.",
+    "For each lane, 2^RECIPROCAL_SHIFT / MODULUS, rounded down, for Barrett's method. It has "
+    "RECIPROCAL_SHIFT - LENGTH + 2 bits, so these are 128 words apart.",
     {},
-    kLanes * kNumberWords};
+    2 * kLanes * kNumberWords};
 inline const Register kOperands{"OPERANDS",
                                 0x1000,
                                 Rights::kReadWrite,

@@ -68,7 +68,7 @@ void Run::suffer(Place place, unsigned bits, std::uint64_t first, Number& value)
 Latch Latch::stored(Run& run, Place place, unsigned bits) {
   Latch latch(run, place, bits);
   latch.value_ = run.storage().number(place, bits);
-  latch.unseen_ = run.now() + 1;
+  latch.pass(run.now() + 1);
   return latch;
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <cstdint>
 #include <map>
 #include <span>
@@ -35,15 +37,34 @@ class Run {
     const Source& work;
   };
 
-  /// With `stepped`, all of it is `watched`.
-  Run(Storage& storage, std::uint64_t start, std::span<const Upset> upsets, bool stepped,
-      const Tracing* tracing)
-      : storage_(storage), now_(start), upsets_(upsets), stepped_(stepped), tracing_(tracing) {}
+  struct Terms {
+    std::uint64_t start;
+    /// Nobody needs to know yet what happens after this cycle.
+    std::uint64_t horizon;
+    /// All of it is `watched`.
+    bool stepped;
+  };
+
+  Run(Storage& storage, std::span<const Upset> upsets, const Terms& terms, const Tracing* tracing)
+      : storage_(storage),
+        now_(terms.start),
+        horizon_(terms.horizon),
+        upsets_(upsets),
+        stepped_(terms.stepped),
+        tracing_(tracing) {}
 
   std::uint64_t now() const { return now_; }
   void tick(std::uint64_t cycles = 1) { now_ += cycles; }
   /// For parts that work side by side. It may go back.
   void move_to(std::uint64_t cycle) { now_ = cycle; }
+
+  /// A long loop asks before each turn. If it may not, it ends, and what follows counts for
+  /// nothing.
+  bool may_go_on() {
+    is_cut_ |= now_ > horizon_;
+    return now_ <= horizon_;
+  }
+  bool is_cut() const { return is_cut_; }
 
   /// Whether anybody would see the steps of the next `cycles`. If not, the host's arithmetic will
   /// do, provided that it leaves the same values.
@@ -52,8 +73,6 @@ class Run {
     return tracing_ != nullptr && now_ < tracing_->window.end() &&
            now_ + cycles > tracing_->window.first;
   }
-
-  bool has_upsets() const { return !upsets_.empty(); }
 
   unsigned length() const { return storage_.length; }
   /// As it is now.
@@ -79,14 +98,20 @@ class Run {
   Tally& tally() { return tally_; }
 
  private:
+  friend class Latch;
+
   void add(std::uint64_t cycle, Femtojoules energy);
 
   Storage& storage_;
   std::uint64_t now_;
+  std::uint64_t horizon_;
+  bool is_cut_ = false;
   std::span<const Upset> upsets_;
   bool stepped_;
   const Tracing* tracing_;
   Tally tally_;
+  /// For each Place, the first cycle whose upsets no Latch has suffered.
+  std::array<std::uint64_t, kDatapathPlace + kMostParts> unseen_{};
 };
 
 /// A register of the datapath. It reports what switches, and suffers the upsets that come while it
@@ -102,8 +127,8 @@ class Latch {
   static Latch stored(Run& run, Place place, unsigned bits);
 
   const Number& get() {
-    run_.suffer(place_, bits_, unseen_, value_);
-    unseen_ = std::max(unseen_, run_.now() + 1);
+    run_.suffer(place_, bits_, run_.unseen_[place_], value_);
+    pass(run_.now() + 1);
     return value_;
   }
   void set(Number value) {
@@ -115,18 +140,19 @@ class Latch {
   /// The caller reports what switches.
   void set_quietly(Number value) {
     value_ = std::move(value);
-    unseen_ = std::max(unseen_, run_.now());
+    pass(run_.now());
   }
   /// Of a stored one: its value outlasts the command.
   void store() { run_.storage().set(place_, get(), bits_); }
 
  private:
+  /// The upsets before that cycle no longer reach it.
+  void pass(std::uint64_t cycle) { run_.unseen_[place_] = std::max(run_.unseen_[place_], cycle); }
+
   Run& run_;
   Place place_;
   unsigned bits_;
   Number value_;
-  /// The first cycle whose upsets it has yet to suffer.
-  std::uint64_t unseen_ = 0;
 };
 
 }  // namespace tandem::pk

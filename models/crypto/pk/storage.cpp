@@ -16,6 +16,7 @@ void Storage::set(Place place, const Number& value, unsigned bits) {
 }
 
 void Storage::suffer(const Upset& upset) {
+  is_spoiled = true;
   for (const unsigned index : upset.bits) {
     if (changes(upset, bit(static_cast<Place>(upset.part), index)))
       numbers[upset.part][index / 64] ^= std::uint64_t{1} << index % 64;

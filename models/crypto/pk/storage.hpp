@@ -18,6 +18,8 @@ constexpr Place kExponentPlace = kModulusPlace + kLanes;
 constexpr Place kReciprocalPlace = kExponentPlace + kLanes;
 constexpr Place kDatapathPlace = kReciprocalPlace + kLanes;
 
+constexpr unsigned kMostParts = 8;
+
 /// Whether it changes its register in a cycle from `first` to `last`.
 inline bool acts(const Upset& upset, std::uint64_t first, std::uint64_t last) {
   return upset.cycle <= last && (upset.kind != Upset::Kind::kFlip || upset.cycle >= first);
@@ -29,7 +31,7 @@ inline bool changes(const Upset& upset, bool bit) {
 
 /// What lasts from one command to the next.
 struct Storage {
-  using Words = std::array<std::uint64_t, kWidest / 64>;
+  using Words = std::array<std::uint64_t, kWidestStored / 64>;
 
   std::array<Words, kDatapathPlace> numbers{};
   std::uint32_t length = 0;
@@ -39,6 +41,8 @@ struct Storage {
   std::uint32_t flags = 0;
   /// The first cycle whose upsets it has yet to suffer.
   std::uint64_t unsettled = 0;
+  /// An upset has struck one of its numbers.
+  bool is_spoiled = false;
 
   Number number(Place place, unsigned bits) const;
   Number number(Place place) const { return number(place, length); }

@@ -50,11 +50,25 @@ def _chip_header(chip: dict[str, Any], types: list[dict[str, Any]]) -> str:
     for component in chip["memory_map"]:
         add(f'the component "{component["name"]}"', _placement(component))
     # Types that this chip lacks too, so that every driver compiles.
-    for declared in types:
+    for declared in _with_one_for_pk(types):
         for register in declared["registers"]:
             owner = f'the register {register["name"]} of the type "{declared["name"]}"'
             add(owner, _register(_core.macro_name(declared["name"]), register, wide))
     return "\n".join([*lines, "", "#endif  // TANDEM_H_", ""])
+
+
+def _with_one_for_pk(types: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Tandem's own pk.* differ only in their operations, so they share the macros PK_*."""
+    own = {each["name"] for each in _core.component_types([]) if each["name"].startswith("pk.")}
+    units = [each["registers"] for each in types if each["name"] in own]
+    if not units:
+        return types
+    command, *others = units[0]
+    *fields, operation = command["fields"]
+    values = {each["value"]: each for unit in units for each in unit[0]["fields"][-1]["values"]}
+    fields.append({**operation, "values": [values[number] for number in sorted(values)]})
+    family = {"name": "pk", "registers": [{**command, "fields": fields}, *others]}
+    return [*(each for each in types if each["name"] not in own), family]
 
 
 def _comment(text: str) -> str:

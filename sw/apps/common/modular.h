@@ -14,6 +14,8 @@
 #define NAME_BYTES 32
 
 _Noreturn void fail(const char* line);
+// Says why the unit does not multiply modulo `name`, which has so many bits.
+_Noreturn void fail_on_modulus(const char* name, unsigned bits);
 
 // Uniform from 1 to bound - 1, from the random source.
 void draw_below(uint32_t* to, const uint32_t* bound, unsigned words);

@@ -38,9 +38,7 @@ void irq_handler(void) { p256_serve_unit(); }
 static void prepare_engine(void) {
 #ifdef PK_BASE
   if (m1 > P256_BITS) fail("m1 must be from 0 to 256");
-  if (!p256_prepare(&engine, PK_BASE, m1)) {
-    fail("the unit cannot multiply modulo P-256's prime: see its max_length, and which it takes");
-  }
+  if (!p256_prepare(&engine, PK_BASE, m1)) fail_on_modulus("P-256's prime", P256_BITS);
   pk_enable_interrupt(PK_BASE);
   intc_enable(INTC_BASE, PK_IRQ);
 #else

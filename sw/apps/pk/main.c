@@ -1,11 +1,11 @@
 // Runs a few commands on the unit `pk`, whichever it is. See docs/accelerators.md.
 #include "drivers/pk.h"
 
-#include <stddef.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "apps/common/modular.h"
-#include "crypto/modular/montgomery.h"
+#include "crypto/modular/constants.h"
 
 #define BYTES (NATURAL_MAX_BITS / 8)
 #define LANES 2
@@ -29,42 +29,48 @@ uint8_t second_result[BYTES];
 static unsigned words;
 
 // Gives its length.
-static unsigned load(device_word* to, uint32_t* number, const uint8_t* bytes) {
+static unsigned load(device_word* to, uint32_t* number, const uint8_t* bytes, const char* list,
+                     unsigned most) {
   natural_from_bytes(number, bytes, NATURAL_MAX_WORDS);
   const unsigned bits = natural_bits(number, NATURAL_MAX_WORDS);
-  if (bits > pk_max_length(PK_BASE)) fail("a number is longer than the unit's registers");
+  if (bits > most) {
+    printf(
+        "one of the %s has %u bits, and only %u fit; shorten it, or see `length` and the unit's "
+        "size\n",
+        list, bits, most);
+    exit(EXIT_FAILURE);
+  }
   pk_copy(to, number, bits);
   return bits;
 }
 
-static void load_constants(unsigned lane, const uint32_t* modulus) {
-  if (natural_equals(modulus, 0, words)) return;
-  if (lane == 0) {
-    const uint64_t inverse = montgomery_inverse(modulus[0]);
-    const uint64_t wide = inverse * (2 + ((uint64_t)modulus[1] << 32 | modulus[0]) * inverse);
-    pk_inverse(PK_BASE)[0] = (uint32_t)wide;
-    pk_inverse(PK_BASE)[1] = (uint32_t)(wide >> 32);
-  }
-  const unsigned shift = pk_reciprocal_shift(PK_BASE);
-  if (shift == 0 || shift >= 32 * NATURAL_WIDE_WORDS) return;
-  uint32_t power[NATURAL_WIDE_WORDS];
-  natural_set_power_of_two(power, shift, NATURAL_WIDE_WORDS);
-  natural_divide(power, NULL, power, shift / 32 + 1, modulus, words);
-  pk_copy(pk_reciprocal(PK_BASE, lane), power, NATURAL_MAX_BITS);
+static void load_constants(unsigned lane, const uint32_t* modulus, unsigned bits) {
+  if (bits > pk_max_length(PK_BASE) || natural_equals(modulus, 0, words)) return;
+  uint32_t constant[MODULAR_RECIPROCAL_WORDS];
+  constants_inverse(constant, modulus, words);
+  if (lane == 0) pk_copy(pk_inverse(PK_BASE), constant, 64);
+  const unsigned read = constants_reciprocal(constant, pk_reciprocal_shift(PK_BASE), modulus, bits);
+  pk_copy(pk_reciprocal(PK_BASE, lane), constant, read);
 }
 
 static void load_all(void) {
   uint32_t number[NATURAL_MAX_WORDS];
+  // The unit would ignore what lies beyond a length.
+  const unsigned widest = pk_max_length(PK_BASE);
+  unsigned most = length != 0 && length < widest ? length : widest;
   unsigned longest = 0;
   for (unsigned lane = 0; lane < LANES; lane++) {
-    const unsigned exponent_bits = load(pk_exponent(PK_BASE, lane), number, exponents[lane]);
+    const unsigned exponent_bits =
+        load(pk_exponent(PK_BASE, lane), number, exponents[lane], "exponents", widest);
     if (exponent_bits > longest) longest = exponent_bits;
-    const unsigned bits = load(pk_modulus(PK_BASE, lane), number, moduli[lane]);
+    const unsigned bits = load(pk_modulus(PK_BASE, lane), number, moduli[lane], "moduli", most);
     if (lane == 0) pk_set_length(PK_BASE, length != 0 ? length : bits);
-    load_constants(lane, number);
+    if (lane == 0 && length == 0 && bits != 0) most = bits;
+    load_constants(lane, number, *device_register(PK_BASE, PK_LENGTH));
   }
   pk_set_exponent_length(PK_BASE, exponent_length != 0 ? exponent_length : longest);
-  for (unsigned i = 0; i < OPERANDS; i++) load(pk_operand(PK_BASE, i), number, operands[i]);
+  for (unsigned i = 0; i < OPERANDS; i++)
+    load(pk_operand(PK_BASE, i), number, operands[i], "operands", most);
 }
 
 // Gives the last one's TO. The config measures it by name.
@@ -73,12 +79,12 @@ __attribute__((noinline)) unsigned run_commands(void) {
   for (uint32_t round = 0; round <= repeats; round++) {
     for (unsigned i = 0; i < COMMANDS && commands[i] != 0; i++) {
       command = commands[i];
-      pk_start(PK_BASE, command, 0, 0, 0);
+      pk_start(PK_BASE, command, 0, 0, 0, 0);
       while (pk_busy(PK_BASE)) {
       }
     }
   }
-  return command & PK_SAVAS_COMMAND_TO;
+  return command & PK_COMMAND_TO;
 }
 
 static void fetch(uint32_t* number, uint8_t* bytes, unsigned operand) {

@@ -43,12 +43,8 @@ static void check_fit(void) {
   q_on_unit = key.q.ring.unit != MODULAR_IN_SOFTWARE;
   n_on_unit = key.n.ring.unit != MODULAR_IN_SOFTWARE;
   if (UNIT == MODULAR_IN_SOFTWARE) return;
-  if (crt && !p_on_unit && !q_on_unit) {
-    fail("the unit cannot multiply modulo p or q: see its max_length, and which moduli it takes");
-  }
-  if (!crt && !n_on_unit) {
-    fail("the unit cannot multiply modulo n: see its max_length, and which moduli it takes");
-  }
+  if (crt && !p_on_unit && !q_on_unit) fail_on_modulus("p or q", key.p.ring.bits);
+  if (!crt && !n_on_unit) fail_on_modulus("n", key.n.ring.bits);
 }
 
 int main(void) {

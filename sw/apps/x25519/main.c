@@ -29,9 +29,8 @@ int main(void) {
   }
   if (natural_equals(factor, 0, WORDS)) draw_below(factor, x25519_prime, WORDS);
   const bool has_core = x25519_has_core(UNIT);
-  if (!has_core && !modular_prepare(&field, UNIT, x25519_prime, WORDS)) {
-    fail("the unit cannot multiply modulo 2^255 - 19: see its max_length, and which it takes");
-  }
+  if (!has_core && !modular_prepare(&field, UNIT, x25519_prime, WORDS))
+    fail_on_modulus("2^255 - 19", 255);
 
   REGION_BEGIN(operation);
   if (has_core) {

@@ -11,6 +11,9 @@
 // In place of a unit's base.
 #define MODULAR_IN_SOFTWARE ((device_base)0)
 
+// A Barrett unit wants up to three of its digits more than the modulus has.
+#define MODULAR_RECIPROCAL_WORDS (NATURAL_MAX_WORDS + 6)
+
 typedef struct {
   device_base unit;
   unsigned bits, words, shift;
@@ -18,7 +21,7 @@ typedef struct {
   uint32_t inverse[2];       // -1 / modulus, modulo 2^64.
   uint32_t modulus[NATURAL_MAX_WORDS];
   uint32_t entry[NATURAL_MAX_WORDS];  // 2^(2 * shift) mod modulus.
-  uint32_t reciprocal[NATURAL_MAX_WORDS];
+  uint32_t reciprocal[MODULAR_RECIPROCAL_WORDS];
 } modular_ring;
 
 // base^exponent, for a plain base and result.

@@ -36,15 +36,15 @@ void unit_wait(device_base unit) {
   uint32_t status = 0;
   do {
     status = pk_status(unit);
-  } while (status & PK_SAVAS_STATUS_BUSY);
-  if (status & PK_SAVAS_STATUS_ALARM) modular_abort(MODULAR_ALARM);
-  if (status & PK_SAVAS_STATUS_ERROR) modular_abort("the unit refused a command");
+  } while (status & PK_STATUS_BUSY);
+  if (status & PK_STATUS_ALARM) modular_abort(MODULAR_ALARM);
+  if (status & PK_STATUS_ERROR) modular_abort("the unit refused a command");
   pk_acknowledge(unit);
 }
 
 // For a command that may be refused.
 static bool try_command(device_base unit, uint32_t operation, unsigned to, unsigned a, unsigned b) {
-  pk_start(unit, operation, to, a, b);
+  pk_start(unit, operation, to, a, b, 0);
   if (pk_refused(unit)) {
     pk_acknowledge(unit);
     return false;
@@ -75,7 +75,7 @@ void unit_set_product(const modular_ring* ring, const uint32_t* value) {
 
 static void start_multiplying(const modular_ring* ring, const uint32_t* factor) {
   if (factor != NULL) pk_copy(pk_operand(ring->unit, FACTOR), factor, ring->bits);
-  pk_start(ring->unit, PK_MULTIPLY, PRODUCT, PRODUCT, factor != NULL ? FACTOR : PRODUCT);
+  pk_start(ring->unit, PK_MULTIPLY, PRODUCT, PRODUCT, factor != NULL ? FACTOR : PRODUCT, 0);
 }
 
 void unit_start_product(const modular_ring* ring, const uint32_t* a, const uint32_t* b) {

@@ -22,7 +22,6 @@ const Instruction& instruction_of(const Command& command) {
 }
 
 void require_scale(const Number& modulus, const Storage& storage, Place operand) {
-  require_operands(operand, 1, kOperandCount);
   if (storage.number(operand) == two_to(2 * storage.length) % modulus) return;
   throw Refusal{kBadConstant,
                 fmt::format("a wrong constant in operand {}; write 2^{} modulo MODULUS", operand,
@@ -73,9 +72,10 @@ void Goodman::check(const Storage& storage, const Command& command) const {
   const unsigned needs = instruction_of(command).needs;
   if ((needs & kNeedsLength) != 0) require_length(storage.length, kNarrowest, width_);
   if ((needs & kNeedsExponent) != 0) require_exponent_length(storage, width_);
-  if ((needs & kNeedsField) != 0) require_odd(storage.number(kModulusPlace));
+  if ((needs & kNeedsScaleInC) != 0) require_operands(command.c, 1, kOperandCount);
   if ((needs & kNeedsPoints) != 0)
     require_operands(std::max({command.to, command.a, command.b}), 2, kR7 + 1);
+  if ((needs & kNeedsField) != 0) require_odd(storage.number(kModulusPlace));
   if ((needs & kNeedsOddModulus) != 0) require_integers(storage, command, needs);
 }
 

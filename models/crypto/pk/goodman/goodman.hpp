@@ -14,7 +14,7 @@ class Goodman final : public Design {
   struct Settings {
     std::uint32_t max_length = 1024;
 
-    void declare(ParameterBinder& binder) { bind_max_length(binder, max_length, 2016); }
+    void declare(ParameterBinder& binder) { bind_max_length(binder, max_length); }
   };
 
   explicit Goodman(const Settings& settings) : width_(settings.max_length) {}

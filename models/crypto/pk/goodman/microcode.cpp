@@ -54,7 +54,7 @@ Number Microcode::raise(const Times& times) {
     return index < bits && run_.storage().bit(kExponentPlace, index) ? 1 : 0;
   };
   Number result = datapath_.read(kR0);
-  for (unsigned pair = digits_in(bits, 2); pair-- > 0;) {
+  for (unsigned pair = digits_in(bits, 2); pair-- > 0 && run_.may_go_on();) {
     result = times(result, result);
     result = times(result, result);
     // Two zeros multiply by one, so that every exponent takes the same time.
@@ -124,7 +124,7 @@ void Microcode::set_point(Place first, const Point& point) {
 
 void Microcode::multiply_point() {
   datapath_.clear(1U << kR4 | 1U << kR5);
-  for (unsigned index = run_.storage().exponent_length; index-- > 0;) {
+  for (unsigned index = run_.storage().exponent_length; index-- > 0 && run_.may_go_on();) {
     set_point(kR4, doubled(point_at(kR4)));
     const Point more = sum(point_at(kR4), point_at(kR2));
     if (run_.storage().bit(kExponentPlace, index)) {

@@ -1,11 +1,8 @@
 #include "models/crypto/pk/grossschaedl/grossschaedl.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 
-#include "models/base/error.hpp"
 #include "models/crypto/pk/front_end.hpp"
 
 namespace tandem::pk::grossschaedl {
@@ -29,21 +26,23 @@ class Grossschaedl::Half {
         lane_(lane),
         word_(chip.settings_.word),
         bits_(chip.bits(run.length())),
-        modulus_(run.read(kModulusPlace + lane)),
-        negated_(two_to(bits_) - modulus_),
+        modulus_(Latch::stored(run, kModulusPlace + lane, run.length())),
         exponent_(Latch::stored(run, kExponentPlace + lane, chip.settings_.max_length)),
-        reciprocal_(reciprocal_of(run.storage(), lane, chip.shifts(run.length()).reciprocal)) {}
+        reciprocal_(
+            Latch::stored(run, kReciprocalPlace + lane,
+                          reciprocal_bits(run.length(), chip.shifts(run.length()).reciprocal))) {}
 
   /// The factors and the product are below twice the modulus.
   Number multiply(const Number& a, const Number& b) {
-    return chip_.check_.guard(run_, {a, b, modulus_, 0, 2}, [&] { return fast_product(a, b); });
+    const Number modulus = modulus_.get();
+    return chip_.check_.guard(run_, {a, b, modulus, 0, 2}, [&] { return fast_product(a, b); });
   }
 
   Number power(const Number& base) {
     const auto bit = [this](unsigned index) { return bit_test(exponent_.get(), index); };
     unsigned index = run_.storage().exponent_length - 1;
     Latch result(run_, kResultPlace + lane_, run_.length() + 1, bit(index) ? base : 1);
-    while (index-- > 0) {
+    while (index-- > 0 && run_.may_go_on()) {
       const Number factor = result.get();
       result.set(multiply(factor, factor));
       if (bit(index)) result.set(multiply(Number(result.get()), base));
@@ -55,7 +54,7 @@ class Grossschaedl::Half {
   Number corrected(const Number& value) {
     run_.stream(value, word_, bits_ / word_);
     run_.tick(bits_ / word_);
-    return value >= modulus_ ? value - modulus_ : value;
+    return value >= modulus_.get() ? value - modulus_.get() : value;
   }
 
  private:
@@ -66,9 +65,10 @@ class Grossschaedl::Half {
     const unsigned waits = chip_.settings_.pipeline_cycles;
     const Number whole = accumulate(0, a, b, waits / 3);
     const Number top = low_bits(whole >> (bits_ - 3 * word_), bits_);
-    const Number quotient = low_bits(accumulate(0, reciprocal_, top, waits / 3) >> bits_, bits_);
-    const Number rest =
-        accumulate(low_bits(whole, bits_), negated_, quotient, waits - waits / 3 * 2);
+    const Number quotient =
+        low_bits(accumulate(0, reciprocal_.get(), top, waits / 3) >> bits_, bits_);
+    const Number rest = accumulate(low_bits(whole, bits_), two_to(bits_) - modulus_.get(), quotient,
+                                   waits - waits / 3 * 2);
     run_.count(kProducts);
     run_.count(kProductCycles, run_.now() - start);
     return {low_bits(rest, bits_), -quotient};
@@ -99,10 +99,9 @@ class Grossschaedl::Half {
   unsigned lane_;
   unsigned word_;
   unsigned bits_;
-  Number modulus_;
-  Number negated_;
+  Latch modulus_;
   Latch exponent_;
-  Number reciprocal_;
+  Latch reciprocal_;
 };
 
 Kind Grossschaedl::kind() {
@@ -129,20 +128,12 @@ void Grossschaedl::Settings::declare(ParameterBinder& binder) {
                .help = "How long a modular product waits for the pipeline in all. The default is "
                        "calibrated to the paper's 227 cycles.",
                .maximum = 1000});
-  bind_max_length(binder, max_length, kWidest - 8);
+  bind_max_length(binder, max_length);
   check.declare(binder);
 }
 
 Grossschaedl::Grossschaedl(const Settings& settings)
-    : settings_(settings), check_(settings.check, settings.word) {
-  if (bits(settings.max_length) > kWidest) {
-    throw ParameterError(
-        "max_length",
-        fmt::format("{} bits and two more words do not fit in {}; use at most {}",
-                    settings.max_length, kWidest, (kWidest / settings.word - 2) * settings.word),
-        "word");
-  }
-}
+    : settings_(settings), check_(settings.check, settings.word) {}
 
 Shape Grossschaedl::shape() const {
   const unsigned wide = bits(settings_.max_length);
@@ -178,8 +169,8 @@ void Grossschaedl::check(const Storage& storage, const Command& command) const {
 void Grossschaedl::execute(Run& run, const Command& command) {
   const unsigned lanes = command.is(kPowerPair) ? kLanes : 1;
   const std::uint64_t start = run.now();
-  // Both halves read their numbers before either has run.
-  std::array halves{Half(*this, run, 0), Half(*this, run, lanes - 1)};
+  // Both halves take up their numbers before either has run.
+  std::array halves{Half(*this, run, 0), Half(*this, run, 1)};
   std::array values{run.read(command.a), run.read(command.a + lanes - 1)};
   std::uint64_t end = start;
   for (unsigned lane = 0; lane < lanes; ++lane) {

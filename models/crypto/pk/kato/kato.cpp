@@ -156,8 +156,7 @@ bool Kato::raise_unwatched(Run& run, std::span<Number> values) const {
     products += jobs;
   }
   const std::uint64_t cycles = slot_cycles(run.length());
-  // One that came during start_cycles may have spoiled what was checked.
-  if (run.watched(slots * cycles) || run.has_upsets()) return false;
+  if (run.watched(slots * cycles) || run.storage().is_spoiled) return false;
   for (unsigned lane = 0; lane < lanes; ++lane) {
     const Storage& storage = run.storage();
     values[lane] =
@@ -189,7 +188,7 @@ void Kato::raise(Run& run, std::span<Number> values) const {
   };
 
   Schedule slots = schedule(run, lanes);
-  for (auto jobs = slots.next_slot(); !jobs.empty(); jobs = slots.next_slot()) {
+  for (auto jobs = slots.next_slot(); !jobs.empty() && run.may_go_on(); jobs = slots.next_slot()) {
     const std::uint64_t start = run.now();
     std::vector<Number> products;
     for (const Job& job : jobs) {

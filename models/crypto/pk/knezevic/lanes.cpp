@@ -32,11 +32,25 @@ void Lanes::prime() {
   if (datapath_ != Datapath::kSingle) run_.tick(digits_ + 1);
 }
 
+unsigned Lanes::lead_of(const Share& share) const {
+  // One multiplier makes the partial product, the quotient digit and the multiple in turn.
+  return datapath_ == Datapath::kSingle ? share.a_end - share.a_first + 1 : 0;
+}
+
+Number Lanes::through_latch(const Share& share, Number digit) {
+  const std::uint64_t start = run_.now();
+  run_.tick(lead_of(share));
+  Latch latch(run_, kDatapathPlace + kQuotient + share.lane, digit_, std::move(digit));
+  run_.tick(digits_ - 1);
+  Number held = latch.get();
+  run_.move_to(start);
+  return held;
+}
+
 void Lanes::turn(const Share& share, Latch& sum, Number value, const Number& partial,
                  const Number& multiple) {
   run_.stream(partial >> share.a_first * digit_, digit_, share.a_end - share.a_first);
-  // One multiplier makes the partial product, the quotient digit and the multiple in turn.
-  if (datapath_ == Datapath::kSingle) run_.tick(share.a_end - share.a_first + 1);
+  run_.tick(lead_of(share));
   run_.stream(multiple, digit_, digits_);
   sum.set_by_digits(std::move(value), digit_, digits_);
   run_.tick(digits_);
@@ -59,16 +73,15 @@ Number Lanes::montgomery_digit(const Number& sum) const {
 
 Product Lanes::barrett(const Share& share) {
   Latch sum(run_, kDatapathPlace + kSum + share.lane, run_.length() + 1);
-  Latch digit(run_, kDatapathPlace + kQuotient + share.lane, digit_);
   Number quotient;
   prime();
   for (unsigned i = share.b_end; i-- > share.b_first;) {
     const Number partial =
         digits_of(a_, share.a_first, share.a_end) * digit_of(b_.get(), i, digit_);
     const Number value = (sum.get() << digit_) + partial;
-    digit.set(barrett_digit(value));
-    const Number multiple = digit.get() * modulus_.get();
-    quotient = (quotient << digit_) - digit.get();
+    const Number digit = through_latch(share, barrett_digit(value));
+    const Number multiple = digit * modulus_.get();
+    quotient = (quotient << digit_) - digit;
     turn(share, sum, value - multiple, partial, multiple);
   }
   return {sum.get(), quotient};
@@ -76,16 +89,15 @@ Product Lanes::barrett(const Share& share) {
 
 Product Lanes::montgomery(const Share& share) {
   Latch sum(run_, kDatapathPlace + kSum + share.lane, run_.length() + 1);
-  Latch digit(run_, kDatapathPlace + kQuotient + share.lane, digit_);
   Number quotient;
   prime();
   for (unsigned i = share.b_first; i < share.b_end; ++i) {
     const Number partial =
         digits_of(a_, share.a_first, share.a_end) * digit_of(b_.get(), i, digit_);
     const Number value = sum.get() + partial;
-    digit.set(montgomery_digit(value));
-    const Number multiple = digit.get() * modulus_.get();
-    quotient += digit.get() << i * digit_;
+    const Number digit = through_latch(share, montgomery_digit(value));
+    const Number multiple = digit * modulus_.get();
+    quotient += digit << i * digit_;
     turn(share, sum, (value + multiple) >> digit_, partial, multiple);
   }
   return {sum.get(), quotient};

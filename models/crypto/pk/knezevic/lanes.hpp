@@ -59,6 +59,10 @@ class Lanes {
   Number digits_of(Latch& latch, unsigned first, unsigned end) const;
   /// The first partial product has no reduction to run beside.
   void prime();
+  /// The cycles of a turn before its multiple of the modulus begins.
+  unsigned lead_of(const Share& share) const;
+  /// The quotient's digit, with any upset while that multiple is made.
+  Number through_latch(const Share& share, Number digit);
   /// One turn of a lane: its multipliers' lines, its sum, and the time.
   void turn(const Share& share, Latch& sum, Number value, const Number& partial,
             const Number& multiple);

@@ -23,12 +23,12 @@ constexpr unsigned kSurfaceOperands = 4;
 constexpr unsigned kLaneLag = 11;
 
 constexpr NamedValue kKummerLadder{
-    "LADDER", 41,
+    "KUMMER", 41,
     "TO = the low 251 bits of EXPONENT times A. A point is x/y, x/z and x/t, from bits 0, 128 and "
     "256, each from 1 to 2^127 - 2."};
 constexpr NamedValue kKummerLadderPair{
-    "LADDER_PAIR", 42,
-    "LADDER, and in the same time the same from A + 1 to TO + 1 in the second lane."};
+    "KUMMER_PAIR", 42,
+    "KUMMER, and in the same time the same from A + 1 to TO + 1 in the second lane."};
 
 const Offer<Kummer> kOfferOfKummer;
 

@@ -57,15 +57,14 @@ Shape Mersenne::shape() const {
 }
 
 void Mersenne::check(const Storage& storage, const Command& command) const {
-  const Number modulus = two_to(p_) - 1;
-  if (storage.length != p_ || storage.number(kModulusPlace) != modulus) {
-    throw Refusal{kBadModulus, fmt::format("a modulus other than 2^{} - 1, for which it is wired; "
-                                           "write that to LENGTH and MODULUS, or set its `p`",
-                                           p_)};
-  }
   const unsigned count = products_of(command);
   if (count == 0) throw Refusal{kBadOperand, "a command for no product; put their number in C"};
   require_operands(std::max({command.to, command.a, command.b}), count, kMostOperands);
+  if (storage.length == p_ && storage.number(kModulusPlace) == two_to(p_) - 1) return;
+  throw Refusal{storage.length == p_ ? kBadModulus : kBadLength,
+                fmt::format("a modulus other than 2^{} - 1, for which it is wired; write that to "
+                            "LENGTH and MODULUS, or set its `p`",
+                            p_)};
 }
 
 void Mersenne::execute(Run& run, const Command& command) {

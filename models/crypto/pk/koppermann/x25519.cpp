@@ -12,7 +12,7 @@ namespace {
 
 constexpr unsigned kCurveBits = 255;
 
-constexpr NamedValue kX25519Ladder{"LADDER", 40,
+constexpr NamedValue kX25519Ladder{"X25519", 40,
                                    "TO = X25519(EXPONENT, A) as in RFC 7748, which clamps the one "
                                    "and masks the other. B randomises "
                                    "the coordinates, and must not be 0 modulo 2^255 - 19."};

@@ -34,7 +34,7 @@ Number ResidueCheck::guard(Run& run, const Task& task,
     Product product = multiply();
     if (settings_.divisor == 0 || passes(run, task, product)) return std::move(product.value);
     run.count(kAlarms);
-    if (retry < settings_.retries) continue;
+    if (retry < settings_.retries && run.may_go_on()) continue;
     run.storage().flags |= kAlarm.mask();
     return std::move(product.value);
   }

@@ -72,7 +72,7 @@ Shape Wu::shape() const {
 void Wu::check(const Storage& storage, const Command& /*command*/) const {
   if (storage.length == settings_.m && storage.number(kModulusPlace) == two_to(settings_.k) + 1)
     return;
-  throw Refusal{kBadModulus,
+  throw Refusal{storage.length == settings_.m ? kBadModulus : kBadLength,
                 fmt::format("a field other than x^{} + x^{} + 1, for which it is wired; "
                             "write that to LENGTH and MODULUS, or set its `m` and `k`",
                             settings_.m, settings_.k)};

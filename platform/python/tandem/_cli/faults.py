@@ -96,7 +96,7 @@ def _faults(options: argparse.Namespace) -> Outcome:
         files["csv"].write(csv_lines(fields["rows"]))
     return Outcome(
         fields,
-        lambda: _show(fields),
+        lambda: _show(fields, by_target=len(set(options.target)) > 1),
         failures=[_complaint(fields)] if fields["totals"]["wrong"] else [],
         warnings=[] if fields["clean"]["outputs"] else [_NO_OUTPUTS],
     )
@@ -118,7 +118,7 @@ def _line(line: dict[str, Any]) -> str | None:
     return f"{Path(line['file']).name}:{line['line']}" if line["file"] else None
 
 
-def _show(fields: dict[str, Any]) -> None:
+def _show(fields: dict[str, Any], by_target: bool) -> None:
     totals, lines = fields["totals"], fields["lines"]
     print(
         f"{len(fields['rows']):,} faults in {fields['region'] or 'the whole run'}: "
@@ -135,3 +135,9 @@ def _show(fields: dict[str, Any]) -> None:
     )
     if len(lines) > MOST_LINES:
         print(f"\n{len(lines) - MOST_LINES:,} more lines were struck; see --csv or --json.")
+    if by_target:
+        rows = (
+            [each["target"] or "(skip)", *(f"{each[outcome]:,}" for outcome in totals)]
+            for each in fields["targets"]
+        )
+        print_table(["target", *totals], rows, numbers=list(totals))

@@ -2,6 +2,7 @@
 
 import argparse
 import os
+from pathlib import Path
 from typing import Any
 
 from tandem import _core, _reference
@@ -69,6 +70,8 @@ def _describe(options: argparse.Namespace) -> Outcome:
         except Error as error:
             if options.plugin:
                 raise
+            if (BUNDLED_CONFIGS / f"{Path(options.type).name}.json").is_file():
+                raise Error(f'"{options.type}" is a config, not a type; use tandem check') from None
             raise Error(f"{error}; for a type of your own, add --plugin FILE") from None
 
     def show() -> None:

@@ -15,15 +15,18 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 
+_TABLES = ("rows", "lines", "targets")
+
+
 class FaultCampaign(Record):
     """What faults did, with the fields of its JSON: ``found.totals.wrong``, ``found.rows[0]``."""
 
     def __getitem__(self, key: str) -> Any:
-        return self._tables[key] if key in ("rows", "lines") else super().__getitem__(key)
+        return self._tables[key] if key in _TABLES else super().__getitem__(key)
 
     @cached_property
     def _tables(self) -> dict[str, list[Record]]:
-        return {key: list(map(Record, self._fields[key])) for key in ("rows", "lines")}
+        return {key: list(map(Record, self._fields[key])) for key in _TABLES}
 
     def __repr__(self) -> str:
         return f"<FaultCampaign {self.totals!r}>"

@@ -8,7 +8,7 @@ from tandem import _core
 from tandem._error import FirmwareFailed
 from tandem._faults.drawing import Drawing
 from tandem._faults.request import Request
-from tandem._faults.rows import by_line, rows_of, totals_of
+from tandem._faults.rows import by_line, by_target, rows_of, totals_of
 from tandem._faults.runner import Fault, Plan, Runner, Trial
 from tandem._simulation import Override, Simulation
 from tandem._sweep.crew import Crew, Staffing
@@ -42,6 +42,7 @@ def run_campaign(base: Simulation, request: Request, staffing: Staffing) -> dict
         "clean": {"cycles": cycles, "exit_code": clean["exit_code"], "outputs": clean["outputs"]},
         "totals": totals_of(rows),
         "lines": by_line(rows),
+        "targets": by_target(rows),
         "rows": rows,
         **{key: clean[key] for key in ("format", "config", "firmware_sha256")},
         "version": _core.version,

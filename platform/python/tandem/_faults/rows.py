@@ -54,6 +54,15 @@ def by_line(rows: Iterable[Row]) -> list[Row]:
     return sorted(lines, key=_rank)
 
 
+def by_target(rows: Iterable[Row]) -> list[Row]:
+    """A skip has none."""
+    groups: defaultdict[str | None, list[Row]] = defaultdict(list)
+    for row in rows:
+        groups[row["target"]].append(row)
+    targets: list[Row] = [{"target": name} | totals_of(group) for name, group in groups.items()]
+    return sorted(targets, key=lambda each: (-each["wrong"], each["target"] or ""))
+
+
 def _rank(line: Row) -> tuple[int, int, str, int, str]:
     others = line["crash"] + line["hang"] + line["detected"]
     return -line["wrong"], -others, line["file"] or "", line["line"] or 0, line["function"] or ""

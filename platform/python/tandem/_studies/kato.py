@@ -88,10 +88,11 @@ def figures() -> Iterator[Figure]:
         yield Figure(name, "times", None, ratio, "calibrated", note=CHARGE, above=1)
 
     right = 100 * share_read("rest")
-    wrong = 100 - 100 * share_read("dummy")
+    # To misread every bit would be to read them all.
+    wrong = 50 - abs(100 * share_read("dummy") - 50)
     for name, share, bound in [
         ("bits read from one trace, right-to-left", right, 99),
-        ("bits misread with dummies", wrong, 35),
+        ("bits misread with dummies, either way round", wrong, 35),
     ]:
         yield Figure(name, "%", None, share, "derived", note=READ, above=bound)
 

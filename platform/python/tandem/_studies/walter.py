@@ -55,6 +55,11 @@ def escapes(divisor: int, totals: Mapping[str, int]) -> Figure:
     return Figure(name, "%", 100 / divisor, share_missed(totals), "derived", tolerance, ESCAPES)
 
 
+def all_caught(name: str, totals: Mapping[str, int], note: str = "") -> Iterator[Figure]:
+    yield Figure(f"{name}, caught", "count", None, totals["detected"], "derived", above=100)
+    yield Figure(f"{name}, missed", "count", 0, totals["wrong"], "derived", 0, note)
+
+
 def figures() -> Iterator[Figure]:
     for digits in (32, 64):
         chip = unit("knezevic", settings(check=255, max_length=8 * digits))
@@ -69,9 +74,7 @@ def figures() -> Iterator[Figure]:
         alarms = counters(chip, repeats=CLEAN_PRODUCTS - 1, **JOB)["alarms"]
         yield Figure(f"{method}: alarms in 10,000 clean products", "count", 0, alarms, "derived", 0)
         totals, _ = campaign("sum", FLIPS, check=15, method=method)
-        yield Figure(
-            f"{method}: flips of the sum, missed", "count", 0, totals["wrong"], "derived", 0
-        )
+        yield from all_caught(f"{method}: flips of the sum", totals)
 
     totals, _ = campaign("sum", FLIPS)
     name = "the same flips with no check, missed"
@@ -85,10 +88,8 @@ def figures() -> Iterator[Figure]:
     totals, _ = campaign("m", FLIPS, repeats=15, check=15)
     name = "flips of the modulus, missed with D = 15"
     yield Figure(name, "%", None, share_missed(totals), "derived", note=OPERANDS, above=0)
-    totals, _ = campaign("quotient", 6000, check=15, method="barrett")
-    yield Figure(
-        "flips of Barrett's quotient, missed", "count", 0, totals["wrong"], "derived", 0, RANGE
-    )
+    totals, _ = campaign("quotient", FLIPS, check=15, method="barrett")
+    yield from all_caught("flips of Barrett's quotient", totals, RANGE)
 
     totals, failed = campaign("sum", FLIPS, check=15, retries=1)
     repaired = 100 * (totals["detected"] - failed) / (totals["detected"] + totals["wrong"])

@@ -49,7 +49,7 @@ bool oracle_is_unit(const uint32_t* c) {
     holds_pi = true;
   }
   write(pk_operand(pk, CANDIDATE_UNIT), c);
-  pk_start(pk, PK_POWER, POWER, CANDIDATE_UNIT, CANDIDATE_UNIT);
+  pk_start(pk, PK_POWER, POWER, CANDIDATE_UNIT, CANDIDATE_UNIT, 0);
   return oracle_passed();
 }
 
@@ -59,7 +59,7 @@ void oracle_start_test(const uint32_t* q) {
   write(pk_modulus(pk, 0), q);
   write(pk_exponent(pk, 0), q);
   *pk_exponent(pk, 0) = q[0] - 1;
-  pk_start(pk, PK_POWER, POWER, TWO, TWO);
+  pk_start(pk, PK_POWER, POWER, TWO, TWO, 0);
 }
 
 bool oracle_passed(void) {
