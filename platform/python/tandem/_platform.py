@@ -152,7 +152,8 @@ class Platform:
             region: A trace holds the calls of this function or marked span. By default it is the
                 first of the platform's regions, or else the whole run.
             trigger: In its place, the times in which this pin is high: ``"gpio.3"``.
-            start: The function at whose first call the inputs are written; by default ``main``.
+            start: The function at whose first call each trace's own inputs are written; by
+                default ``main``, where those that all traces share are written in any case.
             calls: Ends each run after so many spans.
             random: Variables that are drawn for each trace. ``"k:163"`` draws only 163 bits.
             secret: Variables that are drawn in the odd traces, as :func:`leak` does it.
