@@ -53,7 +53,9 @@ def test_every_figure_of_every_study_is_ok(cli):
 
 
 def test_the_page_of_results_is_current():
-    assert (ROOT / "docs/results.md").read_text("utf-8") == _page.markdown(), "./dev docs"
+    assert (ROOT / "docs/results.md").read_text("utf-8") == _page.markdown(_studies.reproduce()), (
+        "./dev docs"
+    )
 
 
 def test_both_of_the_papers_tables_are_there(rows):

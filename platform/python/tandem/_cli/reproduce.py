@@ -2,7 +2,7 @@
 
 import argparse
 
-from tandem._cli.command import Commands, Outcome, add_command
+from tandem._cli.command import Commands, Outcome, add_command, output_files
 from tandem._cli.tables import print_table
 
 
@@ -11,6 +11,8 @@ def declare(commands: Commands) -> None:
     parser.add_argument(
         "studies", metavar="STUDY", nargs="*", help="such as parallel-ecdsa; by default, all"
     )
+    parser.add_argument("--full", action="store_true", help="run the leakage studies at full size")
+    parser.add_argument("--report", metavar="F.html", help="write a page with tables and plots")
 
 
 def _reproduce(options: argparse.Namespace) -> Outcome:
@@ -19,10 +21,16 @@ def _reproduce(options: argparse.Namespace) -> Outcome:
 
     from tandem._studies import _page, reproduce
 
-    studies = reproduce(options.studies)
+    files = output_files(options, ["report"])
+    studies = reproduce(options.studies, full=options.full)
     figures = [(study.name, each) for study in studies for each in study.figures]
     rows = [{"study": name, **asdict(each), "ok": each.ok} for name, each in figures]
     failures = [f"{name}: {_page.complaint(each)}" for name, each in figures if not each.ok]
+    verdict = f"{len(rows) - len(failures)} of {len(rows)} figures are ok"
+    if "report" in files:
+        from tandem._cli.study_page import study_page
+
+        files["report"].write([study_page(studies, verdict)])
 
     def show() -> None:
         for study in studies:
@@ -30,6 +38,6 @@ def _reproduce(options: argparse.Namespace) -> Outcome:
             print(f"{study.name}: {study.source}")
             print_table(_page.HEADERS, cells, _page.NUMBERS)
             print("", *notes, "", sep="\n")
-        print(f"{len(rows) - len(failures)} of {len(rows)} figures are ok")
+        print(verdict)
 
     return Outcome({"rows": rows}, show, failures)

@@ -53,13 +53,17 @@ def plot(title: str, height: float, draw: Callable[[Figure], None]) -> Markup:
 
     What has thousands of points should be drawn with `rasterized=True`, to keep the page small.
     """
-    svg = io.StringIO()
+    return _inline(rendered(height, draw, "svg", 192).decode(), printable(title))
+
+
+def rendered(height: float, draw: Callable[[Figure], None], form: str, dpi: int) -> bytes:
+    image = io.BytesIO()
     with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")  # The browser's fonts draw it.
         figure = Figure(figsize=(WIDTH, height), layout="constrained")
         draw(figure)
-        figure.savefig(svg, format="svg", dpi=192)
-    return _inline(svg.getvalue(), printable(title))
+        figure.savefig(image, format=form, dpi=dpi)
+    return image.getvalue()
 
 
 def _inline(document: str, title: str) -> Markup:

@@ -1,6 +1,6 @@
 """Studies as tables, for the terminal and for docs/results.md."""
 
-from tandem._studies import Study, reproduce
+from tandem._studies import Study
 from tandem._studies._figure import Figure
 
 HEADERS = ("figure", "unit", "published", "ours", "basis", "tolerance", "ok", "note")
@@ -49,12 +49,14 @@ def table(study: Study) -> tuple[list[tuple[str, ...]], list[str]]:
     return rows, [f"{index}. {note}" for index, note in enumerate(notes, 1)]
 
 
-def markdown() -> str:
+def markdown(studies: list[Study]) -> str:
     lines = [
         "# Results",
         "",
         "`tandem reproduce [STUDY…]` runs the platforms and prints these tables, and exits with 1",
         "if a figure is off. `./dev docs` generates this page from the same runs.",
+        "`--report F.html` writes them with their plots, and `--full` makes the leakage studies",
+        "take the papers' own numbers of keys and traces, for far longer.",
         "",
         "| basis | our figure |",
         "| --- | --- |",
@@ -71,9 +73,12 @@ def markdown() -> str:
         "A study is one file in [`_studies`](../platform/python/tandem/_studies/__init__.py).",
     ]
     rule = tuple("---:" if header in NUMBERS else "---" for header in HEADERS)
-    for study in reproduce():
+    for study in studies:
         rows, notes = table(study)
         lines += ["", f"## {study.name}", "", study.source, ""]
+        if study.plots:
+            titles = ". ".join(each.title for each in study.plots)
+            lines += [f"![{titles}](plots/{study.name}.png)", ""]
         lines += [f"| {' | '.join(row)} |" for row in [HEADERS, rule, *rows]]
         lines += ["", *notes] if notes else []
     return "\n".join(lines) + "\n"
