@@ -12,7 +12,12 @@ set(portable_field
 
 set(arm_field crypto/arm7tdmi/gf163_invert.c crypto/arm7tdmi/gf163_multiply.S
   crypto/arm7tdmi/gf163_square.S crypto/arm7tdmi/gf163_square_40.S)
-tandem_firmware(${images}/ecdsa-parallel.elf parallel-ecdsa ${ecdsa} ${arm_field})
+set(ecdsa_variants textbook_invert.c textbook_ladder.c thumb.c variants.c)
+list(TRANSFORM ecdsa_variants PREPEND apps/ecdsa-parallel/variants/)
+set(b163_hardened add.c field.c field_multiply.S ladder.c modn_invert.c modn_multiply.c)
+list(TRANSFORM b163_hardened PREPEND crypto/b163-hardened/)
+tandem_firmware(${images}/ecdsa-parallel.elf parallel-ecdsa ${ecdsa} ${arm_field}
+  ${ecdsa_variants} ${b163_hardened} crypto/gf163_reduce.c FLAGS -DWITH_VARIANTS)
 tandem_firmware(${images}/ecdsa-parallel-portable.elf parallel-ecdsa ${ecdsa} ${portable_field})
 
 list(TRANSFORM ecdsa REPLACE /chip.c$ /dual/chip.c OUTPUT_VARIABLE ecdsa_dual)

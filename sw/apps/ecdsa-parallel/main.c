@@ -8,6 +8,11 @@
 #include "apps/ecdsa-parallel/sign.h"
 #include "crypto/modn.h"
 #include "crypto/sha1.h"
+#ifdef WITH_VARIANTS
+#include "apps/ecdsa-parallel/variants/variants.h"
+#else
+#define PREPARE_VARIANT()
+#endif
 
 // Inputs, which the simulator writes by name when execution reaches main. Bytes are big-endian.
 uint8_t d[MODN_BYTES];    // The private key.
@@ -65,6 +70,11 @@ int main(void) {
   if (message_length == 0 && memchr(message, '\0', sizeof message) == NULL) {
     return fail("message must be from 0 to 255 bytes long\n");
   }
+#ifdef WITH_VARIANTS
+  if (variant[0] != '\0' && !choose_variant()) {
+    return fail("variant must be paper, thumb, textbook or hardened\n");
+  }
+#endif
 
   chip_init();
   u192 e;
@@ -76,10 +86,14 @@ int main(void) {
   if (u192_is_zero(nonce)) {
     do {
       draw_nonce(nonce);
+      PREPARE_VARIANT();
     } while (!sign(&signature, key, nonce, e, &split));
-  } else if (!sign(&signature, key, nonce, e, &split)) {
-    return fail(
-        "k gives r = 0 or s = 0 for this d and message: choose another, or 0 to draw one\n");
+  } else {
+    PREPARE_VARIANT();
+    if (!sign(&signature, key, nonce, e, &split)) {
+      return fail(
+          "k gives r = 0 or s = 0 for this d and message: choose another, or 0 to draw one\n");
+    }
   }
   u192_to_bytes(r, sizeof r, signature.r);
   u192_to_bytes(s, sizeof s, signature.s);

@@ -2,6 +2,9 @@
 
 #include "apps/ecdsa-parallel/chip.h"
 #include "crypto/modn.h"
+#ifdef WITH_VARIANTS
+#include "apps/ecdsa-parallel/variants/variants.h"
+#endif
 
 // The simulator times this function by its symbol, so it must be neither inlined nor cloned.
 #if defined(__GNUC__) && !defined(__clang__)
@@ -19,6 +22,9 @@ TIMED_REGION bool sign(ecdsa_signature* signature, const u192 d, const u192 k, c
   u192 k1, k2;
   u192_split(k1, k2, k, m1);
   if (m2 > 0) chip_start_ladder(&split->q, k2, m2);
+#ifdef WITH_VARIANTS  // Only now, so that the choice does not delay the coprocessor.
+  if (__builtin_expect(chosen_variant != NULL, 0)) return finish_as_variant(signature, d, k, e);
+#endif
 
   // Steps 3 to 5. Writing s as e/k + (d/k) * r leaves only one product to wait for r.
   u192 k_inverse, d_over_k, e_over_k;
