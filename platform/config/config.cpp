@@ -8,6 +8,7 @@
 #include <boost/locale/encoding_utf.hpp>
 
 #include "models/base/error.hpp"
+#include "models/cpu/engine/dummy_cycles.hpp"
 #include "platform/config/catalogue.hpp"
 #include "platform/config/document.hpp"
 #include "platform/config/injections.hpp"
@@ -86,6 +87,16 @@ Translation read_engine(const Json& engine) {
     engine.refuse(
         fmt::format("there is no engine {}; {}", engine.shown(), suggest(engine.text, choices)));
   return static_cast<Translation>(found - choices.begin());
+}
+
+void refuse_dummy_cycles(const Json& engine, const std::vector<ComponentConfig>& components) {
+  for (const ComponentConfig& each : components) {
+    if (!each.type->has(PortKind::kCore) || each.number(DummyCycles::kParameter).value_or(0) == 0)
+      continue;
+    engine.refuse(fmt::format(
+        R"(only the interpreter makes the dummy cycles of "{0}"; use "auto", or set {0}.{1} to 0)",
+        each.name(), DummyCycles::kParameter));
+  }
 }
 
 /// Adds it to `resolved` if it is given.
@@ -244,7 +255,9 @@ Config read_config(const Json& document) {
   config.profile = is_on("profile");
   config.energy = is_on("energy");
   config.probe = read_probe(document, config.resolved);
-  config.translation = read_engine(given_or_default("engine"));
+  const Json& engine = given_or_default("engine");
+  config.translation = read_engine(engine);
+  if (config.translation == Translation::kAlways) refuse_dummy_cycles(engine, config.components);
   return config;
 }
 

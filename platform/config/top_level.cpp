@@ -20,7 +20,7 @@ const std::vector<TopLevelKey>& top_level() {
       {"quantum", "time",
        "How far a core may run ahead of the SystemC kernel. It changes speed, never results.",
        Json::string("10 ms")},
-      {"seed", "number", "For the random sources and the probe.", Json::integer(0)},
+      {"seed", "number", "For the random sources, dummy cycles and the probe.", Json::integer(0)},
       {"profile", "boolean", "Whether to count cycles by function.", Json::boolean(false)},
       {"energy", "boolean", "Whether to count energy. Any supply but supply.direct does so anyway.",
        Json::boolean(false)},

@@ -174,7 +174,7 @@ void Chip::gather_cores() {
   for (const Placement* placement : with_port(PortKind::kCore)) {
     const ComponentConfig& config = *placement->config;
     CoreView view{.core = model<Core>(config), .config = config, .memory_map = memory_map_};
-    view.core.engine().translate(config_.translation);
+    view.core.translate(config_.translation);
     std::erase_if(view.memory_map,
                   [&](const MapEntry& entry) { return !reaches(config, entry.placement); });
     if (config.name() == kMainCore) {

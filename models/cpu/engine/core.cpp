@@ -11,16 +11,18 @@ void Core::Settings::declare(ParameterBinder& binder) {
                .help = "Whether a bus error or an undefined instruction stops the run or enters "
                        "the firmware's handler. Interrupts and system calls always enter theirs.",
                .choices = {"stop", "deliver"}});
+  dummies.declare(binder);
 }
 
 Core::Core(const sc_core::sc_module_name& name, Environment environment, const Settings& settings,
-           std::uint32_t code_base, unsigned word_bits)
+           std::uint32_t code_base, unsigned word_bits, std::uint32_t machine_cycle)
     : Component(name, std::move(environment)),
       lines_(activity() != nullptr
                  ? std::optional<CoreActivity>(std::in_place, *activity(), word_bits)
                  : std::nullopt),
       code_base_(code_base),
-      on_trap_(settings.on_trap) {
+      on_trap_(settings.on_trap),
+      dummies_(settings.dummies, machine_cycle, this->environment().seed, basename()) {
   SC_METHOD(sample_lines);
   sensitive << irq << fiq;
   SC_THREAD(live);
@@ -122,7 +124,7 @@ void Core::execute(std::uint64_t horizon) {
   for (bool calm = true; calm && !stirred_ && !state_.stop && state_.cycles < horizon;) {
     if (observer_ != nullptr) observer_->executing(pc());
     if (std::exchange(looks_again_, false)) return;
-    calm = run_engine(horizon);
+    calm = dummies_.is_on() ? run_with_dummies(horizon) : run_engine(horizon);
     if (observer_ != nullptr) observer_->reached(pc());
     if (unwatched_return_) follow_exception();
   }
@@ -143,6 +145,14 @@ bool Core::run_engine(std::uint64_t horizon) {
     }
     return false;
   }
+}
+
+bool Core::run_with_dummies(std::uint64_t horizon) {
+  const auto unstalled = [this] { return state_.cycles - state_.stall_cycles; };
+  const std::uint64_t before = unstalled();
+  const bool calm = run_engine(std::min(horizon, state_.cycles + dummies_.due_in()));
+  state_.cycles += dummies_.after(unstalled() - before);
+  return calm;
 }
 
 void Core::run_in_no_time(std::uint64_t most_instructions) {
@@ -268,21 +278,23 @@ Counts Core::counts() {
           {kStallCycles, now.stall_cycles},
           {kSleepCycles, now.sleep_cycles},
           {kPollingCycles, now.polling_cycles},
+          {kDummyCycles, dummy_cycles()},
           {kInstructions, now.instructions - now.timeless_instructions}};
 }
 
 std::any Core::save() {
   watch_unwatched_return();
-  return std::tuple(state_, semihosting_, memory_.polls());
+  return std::tuple(state_, semihosting_, memory_.polls(), dummies_);
 }
 
 void Core::load(const std::any& state) {
   unwatched_return_.reset();
-  const auto& [core, semihosting, polls] =
-      std::any_cast<const std::tuple<CoreState, Semihosting, PollDetector>&>(state);
+  const auto& [core, semihosting, polls, dummies] =
+      std::any_cast<const std::tuple<CoreState, Semihosting, PollDetector, DummyCycles>&>(state);
   state_ = core;
   semihosting_ = semihosting;
   memory_.set_polls(polls);
+  dummies_ = dummies;
   doubt_loop();
   looks_again_ = false;
   // Its thread waits for something that belongs to the state it has left.

@@ -18,10 +18,12 @@
 #include "models/base/initiator.hpp"
 #include "models/base/interrupt_line.hpp"
 #include "models/base/parameter.hpp"
+#include "models/base/random_stream.hpp"
 #include "models/base/receiver.hpp"
 #include "models/cpu/engine/coprocessor_port.hpp"
 #include "models/cpu/engine/core_activity.hpp"
 #include "models/cpu/engine/core_state.hpp"
+#include "models/cpu/engine/dummy_cycles.hpp"
 #include "models/cpu/engine/engine.hpp"
 #include "models/cpu/engine/loop_finder.hpp"
 #include "models/cpu/engine/memory_port.hpp"
@@ -70,12 +72,13 @@ class CoreObserver {
 };
 
 /// What all cores share: a thread that runs ahead of the kernel as far as nothing can affect it.
-class Core : public Component, public Initiator, public Receiver {
+class Core : public Component, public Initiator, public Receiver, public RandomStream {
  public:
   enum class OnTrap : std::uint8_t { kStop, kDeliver };
 
   struct Settings {
     OnTrap on_trap = OnTrap::kStop;
+    DummyCycles::Settings dummies{};
 
     void declare(ParameterBinder& binder);
   };
@@ -94,9 +97,12 @@ class Core : public Component, public Initiator, public Receiver {
   static constexpr Counter kPollingCycles{"polling_cycles",
                                           "Cycles spent in a loop that reads a device or a shared "
                                           "word and changes nothing, or in a jump to itself."};
+  static constexpr Counter kDummyCycles{
+      "dummy_cycles", "Those of the working and polling cycles that dummy_percent has added."};
   /// For a core's Declaration.
   static std::vector<Counter> counters() {
-    return {kCycles, kWorkingCycles, kStallCycles, kSleepCycles, kPollingCycles, kInstructions};
+    return {kCycles,        kWorkingCycles, kStallCycles, kSleepCycles,
+            kPollingCycles, kDummyCycles,   kInstructions};
   }
 
   MemoryPort::Socket socket{"socket"};
@@ -111,6 +117,10 @@ class Core : public Component, public Initiator, public Receiver {
   /// Goes on until the firmware stops, or up to the first instruction boundary at or after `cycle`.
   /// A core that is never told runs from the start of the simulation until the firmware stops.
   void run_until(std::uint64_t cycle);
+  /// With dummy cycles, nothing is translated: few traces would fit between two of them.
+  void translate(Translation when) {
+    engine_->translate(dummies_.is_on() ? Translation::kNever : when);
+  }
   /// Ends the run with a fault from outside, after the instruction that is under way.
   void fail(Trap::Cause cause);
   /// The core has stopped or paused, and the kernel has caught up with it.
@@ -142,6 +152,7 @@ class Core : public Component, public Initiator, public Receiver {
     memory_.watch_accesses(std::move(watches));
   }
   void receive(std::string_view bytes) override { semihosting_.receive(bytes); }
+  void branch(std::uint64_t seed) override { dummies_.branch(seed); }
 
   CoreState& state() { return state_; }
   const CoreState& state() const { return state_; }
@@ -226,15 +237,18 @@ class Core : public Component, public Initiator, public Receiver {
   std::any save() override;
 
  protected:
+  /// A dummy cycle takes `machine_cycle` clocks.
   Core(const sc_core::sc_module_name& name, Environment environment, const Settings& settings,
-       std::uint32_t code_base = 0, unsigned word_bits = 32);
+       std::uint32_t code_base = 0, unsigned word_bits = 32, std::uint32_t machine_cycle = 1);
 
+  std::uint64_t dummy_cycles() const { return dummies_.clocks(); }
   /// The first slots under these names, and then `pc`.
   std::vector<std::pair<std::string, std::uint32_t>> named_registers(
       std::span<const char* const> names) const;
   template <class Isa>
   void use(const Isa& isa) {
     engine_ = lines_ ? isa.tracing_engine(*this) : isa.engine(*this);
+    if (dummies_.is_on()) translate(Translation::kNever);
   }
   void load(const std::any& state) override;
 
@@ -276,6 +290,8 @@ class Core : public Component, public Initiator, public Receiver {
   void execute(std::uint64_t horizon);
   /// As Engine::run.
   bool run_engine(std::uint64_t horizon);
+  /// The same, up to the instruction in which a dummy falls due, and then its dummies.
+  bool run_with_dummies(std::uint64_t horizon);
   void idle();
   void watch_unwatched_return();
   void follow_exception();
@@ -316,8 +332,8 @@ class Core : public Component, public Initiator, public Receiver {
   void end_trial(bool paid);
   /// Something has happened that may end a loop.
   void doubt_loop();
-  /// With energy, each cycle has a sample of its own.
-  bool may_skip() const { return others_ && !lines_; }
+  /// With energy, each cycle has a sample of its own. With dummies, no two turns are alike.
+  bool may_skip() const { return others_ && !lines_ && !dummies_.is_on(); }
   bool alone() const { return others_ && others_->empty(); }
   std::optional<std::uint64_t> deeds_of_others() const;
   /// The first cycle in which one of them may act, other than the one that is running.
@@ -334,6 +350,7 @@ class Core : public Component, public Initiator, public Receiver {
   std::unique_ptr<Engine> engine_;
   Semihosting semihosting_;
   OnTrap on_trap_;
+  DummyCycles dummies_;
 
   std::uint64_t pause_at_ = kNever;
   std::uint64_t soft_horizon_ = 0;

@@ -71,10 +71,12 @@ void Mcs51::Settings::declare(ParameterBinder& binder) {
                                   "XDATA starts at bus address 0.",
                           .maximum = 0xFFFF'0000,
                           .alignment = DirectMemory::kPageBytes});
+  dummies.declare(binder);
 }
 
 Mcs51::Mcs51(const sc_core::sc_module_name& name, Environment environment, const Settings& settings)
-    : Core(name, std::move(environment), {}, checked(settings).code_base, /*word_bits=*/8),
+    : Core(name, std::move(environment), {.dummies = settings.dummies}, checked(settings).code_base,
+           /*word_bits=*/8, settings.clocks_per_machine_cycle),
       clocks_per_machine_cycle_(settings.clocks_per_machine_cycle) {
   use(Isa{.clocks_per_machine_cycle = clocks_per_machine_cycle_, .code_base = code_base()});
   auto& bytes = state().bytes;
@@ -163,10 +165,10 @@ void Mcs51::hold_interrupts() {
 }
 
 void Mcs51::poll() {
-  const Poll last =
-      std::exchange(own_.poll, {.instruction = state().instructions, .cycle = state().cycles});
+  const std::uint64_t cycle = state().cycles - dummy_cycles();
+  const Poll last = std::exchange(own_.poll, {.instruction = state().instructions, .cycle = cycle});
   if (last.instruction != state().instructions - 1) return;
-  const std::uint64_t turn = state().cycles - last.cycle;
+  const std::uint64_t turn = cycle - last.cycle;
   spin(static_cast<std::uint32_t>(turn));
   own_.poll.skipping = true;
   // A turn tests the bit as it ends.

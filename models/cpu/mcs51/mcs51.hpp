@@ -21,6 +21,7 @@ class Mcs51 final : public Core, public Pins {
   struct Settings {
     std::uint32_t clocks_per_machine_cycle = 12;
     std::uint32_t code_base = 0x1'0000;
+    DummyCycles::Settings dummies{};
 
     void declare(ParameterBinder& binder);
   };
@@ -50,7 +51,8 @@ class Mcs51 final : public Core, public Pins {
  private:
   /// A jump to itself on a device's bit, whose turns the core counts without running them.
   struct Poll {
-    /// The core's counts at the last turn that ran. Two in a row give the length of a turn.
+    /// The core's counts at the last turn that ran, without dummies. Two in a row give the length
+    /// of a turn.
     std::optional<std::uint64_t> instruction{};
     std::uint64_t cycle = 0;
     bool skipping = false;

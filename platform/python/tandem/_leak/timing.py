@@ -96,6 +96,8 @@ def _compare(one: _Run, other: _Run) -> Iterator[Parting]:
     times = [np.diff(run.edges[: common + 1]) for run in (one, other)]
     differing = np.flatnonzero(times[0] != times[1])
     differing = differing[differing < common - branches]
+    if one.counters["cpu"]["dummy_cycles"]:
+        differing = differing[:1]  # From there on, the dummies fall on other instructions.
     for at in differing[np.unique(one.pc[differing], return_index=True)[1]].tolist():
         shorter, longer = sorted(int(each[at]) for each in times)
         begins, pc = min(int(run.edges[at]) for run in (one, other)), int(one.pc[at])
