@@ -49,7 +49,7 @@ def test_every_figure_of_every_study_is_ok(cli):
     fields = {"study", "figure", "unit", "published", "measured", "basis", "tolerance", "note"}
     for row in ended.json["rows"]:
         assert row.pop("ok") is True
-        assert set(row) == fields | {"above"}
+        assert set(row) == fields | {"above", "below", "exact"}
 
 
 def test_the_page_of_results_is_current():

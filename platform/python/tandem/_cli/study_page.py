@@ -7,12 +7,13 @@ from itertools import cycle
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import NullFormatter
 
 from tandem._report import page, plot
 from tandem._studies import Study, _page
 from tandem._studies._plot import Plot
 
-HEIGHT = 3.2
+HEIGHT = 3.6
 _COLOURS = (plot.BLUE, plot.ORANGE, plot.GREEN, plot.PINK, plot.SKY, plot.RED)
 
 
@@ -24,8 +25,18 @@ def draw(plots: Sequence[Plot], figure: Figure) -> None:
             axes.set_xscale("log")
         if each.log_y:
             axes.set_yscale("log")
+        # Matplotlib's own labels for these are in TeX, which the pages leave unparsed.
+        for axis in [axes.xaxis] * each.log_x + [axes.yaxis] * each.log_y:
+            axis.set_major_formatter("{x:,g}")
+            axis.set_minor_formatter(NullFormatter())
         if len(each.series) > 1:
-            axes.legend(frameon=False, fontsize="small")
+            axes.legend(
+                loc="upper center",
+                bbox_to_anchor=(0.5, -0.22),
+                ncols=2,
+                frameon=False,
+                fontsize="small",
+            )
 
 
 def _draw_series(axes: Axes, shown: Plot) -> None:
@@ -39,7 +50,8 @@ def _draw_series(axes: Axes, shown: Plot) -> None:
             width = 0.8 / len(bars)
             places = np.arange(len(x)) - 0.4 + width * (bars.index(id(each)) + 0.5)
             axes.bar(places, y, width, color=next(colours), label=each.label)
-            axes.set_xticks(range(len(x)), [str(name) for name in x])
+            names = [str(name) for name in x]
+            axes.set_xticks(range(len(x)), names, rotation=45 if len("".join(names)) > 28 else 0)
         else:
             form = "." if each.style == "points" else "-"
             many = len(x) > 2000

@@ -53,7 +53,9 @@ def run_campaign(base: Simulation, request: Request, staffing: Staffing) -> dict
 def _require_success(clean: dict[str, Any], runner: Runner) -> None:
     # Firmware may well return its result from main.
     reasons = failures_in(clean | {"exit_code": 0})
-    if not reasons and not runner.spans():
+    if reasons:
+        reasons = failures_in(clean)  # An early exit may be why a region was never entered.
+    elif not runner.spans():
         reasons = ["it takes no cycle in which a fault could come"]
     if reasons:
         raise FirmwareFailed(f"the run without faults has failed: {'; '.join(reasons)}")

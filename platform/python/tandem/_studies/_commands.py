@@ -9,6 +9,8 @@ from tandem._studies._measure import run_each
 MULTIPLY, GF_MULTIPLY, POWER, POWER_PAIR, GF_SQUARE, MULTIPLY_MANY = range(1, 7)
 X25519 = 40
 
+_NOTHING: dict[str, object] = {"moduli": [], "operands": []}
+
 
 def command(operation: int, to: int = 0, a: int = 0, b: int = 0, c: int = 0) -> int:
     return operation << 24 | c << 12 | b << 8 | a << 4 | to
@@ -23,12 +25,12 @@ def unit(
     inputs: Mapping[str, object] | None = None,
 ) -> Platform:
     changes = {f"pk.{name}": value for name, value in (settings or {}).items()}
-    changes |= {f"inputs.{name}": value for name, value in (inputs or {}).items()}
+    changes |= {f"inputs.{name}": value for name, value in {**_NOTHING, **(inputs or {})}.items()}
     return Platform("pk", set={"pk.type": f"pk.{kind}", **changes, "clock": clock}, energy=energy)
 
 
 def run(chip: Platform, **inputs: object) -> Result:
-    return run_each(chip, [{"moduli": [], "operands": [], **inputs}])[0]
+    return run_each(chip, [inputs])[0]
 
 
 def require_result(result: Result, expected: int) -> None:

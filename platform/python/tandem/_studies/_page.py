@@ -16,11 +16,19 @@ def number(value: float | None) -> str:
 
 
 def tolerance(figure: Figure) -> str:
-    if figure.above is not None:
-        return f"above {number(figure.above)}"
+    bounds = {"above": figure.above, "below": figure.below}
+    if named := [f"{side} {number(each)}" for side, each in bounds.items() if each is not None]:
+        return ", ".join(named)
     if figure.tolerance is None:
         return "no slower"
-    return f"{100 * figure.tolerance:g}%" if figure.tolerance else "exact"
+    share = f"{100 * figure.tolerance:g}%" if figure.tolerance else "exact"
+    if figure.exact is None:
+        return share
+    return (
+        f"{share} of {number(figure.exact)}"
+        if figure.tolerance
+        else f"exactly {number(figure.exact)}"
+    )
 
 
 def complaint(figure: Figure) -> str:
@@ -66,9 +74,10 @@ def markdown(studies: list[Study]) -> str:
         "| cited | is taken from the source |",
         "",
         "`--json` gives `rows`, each with `study`, `figure`, `unit`, `published`, `measured`,",
-        "`basis`, `tolerance`, `note`, `above` and `ok`. The tolerance is a fraction of the",
-        "published figure, either way, or `null` for no slower. Where nothing is published,",
-        "`published` is `null`, and ours must exceed `above`.",
+        "`basis`, `tolerance`, `note`, `above`, `below`, `exact` and `ok`. The tolerance is a",
+        "fraction of the published figure, either way, or `null` for no slower. Where the paper",
+        "has approximated or slipped, it is a fraction of the `exact` value instead. A row with",
+        "bounds must lie between `above` and `below`; its `published` may be `null`.",
         "",
         "A study is one file in [`_studies`](../platform/python/tandem/_studies/__init__.py).",
     ]

@@ -28,19 +28,11 @@ def figures() -> Iterator[Figure]:
         if 2 * k == m:
             continue
         depth = math.ceil(math.log2(m)) + 2
-        spare = depth - gates["xor_depth"]
-        yield Figure(
-            f"{field}, depth within {depth}",
-            "XORs spare",
-            None,
-            spare,
-            "derived",
-            note=BOUND,
-            above=-1,
-        )
-        tolerance, note = (0.01, BOTH_ODD) if m % 2 and k % 2 else (0, "")
-        squarer = gates["squarer_xor_gates"]
-        yield Figure(f"{field}, squarer", "gates", m // 2, squarer, "derived", tolerance, note)
+        ours = gates["xor_depth"]
+        yield Figure(f"{field}, depth", "XORs", depth, ours, "derived", note=BOUND, below=depth + 1)
+        exact, note = (m // 2 + 1, BOTH_ODD) if m % 2 and k % 2 else (None, "")
+        ours = gates["squarer_xor_gates"]
+        yield Figure(f"{field}, squarer", "gates", m // 2, ours, "derived", 0, note, exact=exact)
         yield Figure(
             f"{field}, squarer's depth", "XORs", 1, gates["squarer_xor_depth"], "derived", 0
         )
