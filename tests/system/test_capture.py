@@ -304,3 +304,22 @@ def test_a_killed_capture_resumes_and_another_is_refused(cli, tmp_path):
     )
     cli(*options, 5, "--set", "seed=1").assert_refused("differ in config.seed", "--overwrite")
     assert cli(*options, 5, "--set", "seed=1", "--overwrite", "--json", "-").json["traces"] == 5
+
+
+def test_only_a_trace_that_fails_without_its_span_ends_the_capture(build):
+    source = """
+        #include <stdio.h>
+        volatile int how, sink;
+        __attribute__((noinline)) void work(void) { sink++; }
+        int main(void) {
+          if (how == 1) return 0;
+          if (how == 2) return puts("first\\nrefused"), 4;
+          work();
+          return 3;
+        }"""
+    chip = tandem.Platform("arm7tdmi", firmware=build(source), regions="work")
+    with pytest.warns(UserWarning, match="code 3 after the span|another path"):
+        (batch,) = chip.capture(40, inputs=lambda index: {"how": int(index == 20)})
+    assert np.flatnonzero(batch.lengths == 0).tolist() == [20]
+    with pytest.raises(tandem.Error, match=r"trace 30: .* code 4: refused\n.*Check its inputs"):
+        list(chip.capture(40, inputs=lambda index: {"how": {20: 1, 30: 2}.get(index, 0)}))

@@ -375,3 +375,21 @@ def test_the_command(cli, tmp_path):
 )
 def test_refusals(cli, options, message):
     cli("leak", "aes", *options).assert_refused(message)
+
+
+def test_a_refused_secret_is_a_failure_and_no_leak(cli):
+    hardened = ["--set", "inputs.variant=hardened", "--set", "inputs.m1=27", "--region", "sign"]
+    ended = cli("leak", "parallel-ecdsa", *hardened, "--secret", "k", "--traces", 40)
+    assert (ended.status, ended.out) == (1, "")
+    assert "the firmware exited with code 1: k must be" in ended.err
+    assert "give --secret as k:BITS" in ended.err
+
+
+def test_a_pass_with_dummy_cycles_advises_a_test_without(build):
+    chip = planted(build, "stores", **{"cpu.dummy_percent": 12})
+    assert "cpu.dummy_percent set to 0" in tandem.leak(chip, **MASKED, traces=40).warnings[0]
+
+
+def test_one_of_several_secrets_leaks(cli):
+    ended = cli("leak", "aes", "--secret", "key", "--secret", "plaintext", "--traces", 200)
+    assert "key or plaintext leaks, worst" in ended.err

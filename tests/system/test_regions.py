@@ -82,7 +82,8 @@ def test_a_region_that_the_run_ends_in_counts_up_to_the_end(cli, image):
 def test_a_region_never_entered_fails_the_run(cli, image):
     ended = cli("run", "arm7tdmi", "--firmware", image, "--region", "never_called", "--json", "-")
     assert (ended.status, ended.json["exit_code"]) == (1, 0)
-    assert '"never_called" was never entered' in ended.err
+    assert '"never_called" was never entered; the inputs may lead elsewhere' in ended.err
+    assert "noinline" in ended.err
     assert set(ended.json["regions"]["never_called"].values()) == {0}
 
 

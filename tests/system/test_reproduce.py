@@ -2,6 +2,7 @@
 
 import functools
 import sys
+from unittest import mock
 
 import pytest
 from hypothesis import given
@@ -10,6 +11,7 @@ from hypothesis import strategies as st
 import tandem
 from support import ROOT
 from tandem import _studies
+from tandem._cli.study_page import study_page
 from tandem._studies import _page, parallel_ecdsa
 from tandem._studies._figure import Figure
 from tandem._studies._measure import run_each
@@ -97,6 +99,16 @@ def test_a_new_file_is_a_study_and_a_figure_that_is_off_fails(cli, toy_study):
         assert text in ended.out
     as_json = cli("reproduce", "toy-study", "--json", "-")
     assert (as_json.status, [row["ok"] for row in as_json.json["rows"]]) == (1, [True, False])
+
+
+def test_a_report_sets_backticks_as_code():
+    figure = Figure("`m1` = 3", "ms", 2, 1, "firmware", note="See `a<b>` & a lone `.")
+    study = mock.Mock(source="On `joye`.", figures=[figure], plots=[])
+    study.name = "toy"
+    html = study_page([study], "ok")
+    assert "On <code>joye</code>." in html
+    assert "<td><code>m1</code> = 3</td>" in html
+    assert "1. See <code>a&lt;b&gt;</code> &amp; a lone `." in html
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,13 @@
 """What went wrong in a run, in words."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 LONGEST_VALUE = 160  # In a message; the result has all of it.
+_LONGEST_WHOLE_OUTPUT = 32  # Bytes.
+_FEWEST_ZEROS_LEFT_OUT = 16  # Bytes. Fewer take no more room than saying so.
 
 
 def failures_in(result: dict[str, Any]) -> list[str]:
@@ -30,7 +33,10 @@ def _bad_ending(result: dict[str, Any]) -> Iterator[str]:
     else:
         for name, region in result["regions"].items():
             if region["count"] == 0:
-                yield f'the region "{name}" was never entered; {_against_inlining(name, result)}'
+                yield (
+                    f'the region "{name}" was never entered; the inputs may lead elsewhere, so '
+                    f"check them, or {_against_inlining(name, result)}"
+                )
 
 
 def _against_inlining(region: str, result: dict[str, Any]) -> str:
@@ -79,6 +85,19 @@ def _excerpts(*texts: str) -> list[str]:
 
 def as_text(value: object) -> str:
     return value if isinstance(value, str) else json.dumps(value)
+
+
+def output_text(value: object) -> str:
+    """For a table. A long run of zero bytes at the start is counted, not written."""
+    text = as_text(value)
+    if not re.fullmatch("0x(?:[0-9a-f]{2})+", text):
+        return text
+    content = bytes.fromhex(text[2:])
+    rest = content.lstrip(b"\0")
+    zeros = len(content) - len(rest)
+    if len(content) <= _LONGEST_WHOLE_OUTPUT or zeros < _FEWEST_ZEROS_LEFT_OUT:
+        return text
+    return f"0x{rest.hex()} (after {zeros:,} zero bytes)" if rest else f"{zeros:,} zero bytes"
 
 
 def warnings_in(result: dict[str, Any]) -> Iterator[str]:

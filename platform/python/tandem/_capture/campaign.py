@@ -55,6 +55,7 @@ class Campaign:
             calls=request.option("calls", str(request.calls or 0)),
             written=tuple(self.inputs.written),
             read=tuple(Option(name, "outputs") for name in outputs),
+            drawn=tuple(self.inputs.drawn),
         )
         self.maker = Maker(simulation, self.plan)
         self.inputs.bind(simulation)

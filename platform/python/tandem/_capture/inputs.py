@@ -37,6 +37,7 @@ class Inputs:
         )
         self._fields = dict(self._message.fields) if self._message else {}
         self._draws = _draws(request)
+        self.drawn = [request.option(draw.key, name) for name, draw in self._draws.items()]
         self._function = request.inputs if callable(request.inputs) else None
         self._given = dict(members(self._function(0), "inputs(0)")) if self._function else {}
         for name in self._given:

@@ -25,6 +25,7 @@ class Plan(NamedTuple):
     calls: Option  # A number, or 0 for all.
     written: tuple[Option, ...]
     read: tuple[Option, ...]
+    drawn: tuple[Option, ...]  # The variables and fields that are secret or random.
 
     def maker_for(self, simulation: Simulation) -> "Maker":
         return Maker(simulation, self)
@@ -128,7 +129,14 @@ class Maker:
             raise self.failure(int(indices[count]))
         for key in ("signatures", "outputs"):
             fields[key] = fields[key].reshape(count, len(fields[key]) // count)
-        return Made(**fields)
+        made = Made(**fields)
+        if made.exit_code:
+            # The code may be another trace's, so each that has no span is run alone.
+            for row in np.flatnonzero(made.signatures[:, 0] == 0).tolist():
+                if count == 1:
+                    raise self._early_exit(int(indices[0]))
+                self.make(stimuli.rows(row, 1), lens, most=0)
+        return made
 
     def detail(self, stimuli: Stimuli, lens: Lens) -> Detail:
         """Of one trace, from a maker that has detail."""
@@ -143,6 +151,14 @@ class Maker:
         if key not in self._views:
             self._views[key] = _core.View(self.simulation.native, *key)
         return self._views[key]
+
+    def _early_exit(self, index: int) -> FirmwareFailed:
+        message = f"{self.failure(index)}\n  It never entered the span."
+        if ways := [f"{each.source} as {each.text}:BITS" for each in self._plan.drawn]:
+            message += f" If it refuses a drawn value, draw fewer bits: give {' or '.join(ways)}"
+        else:
+            message += " Check its inputs"
+        return FirmwareFailed(message)
 
     def failure(self, index: int) -> FirmwareFailed:
         """Why the last trace has failed, or has had no span."""

@@ -52,7 +52,7 @@ def _leak(options: argparse.Namespace) -> Outcome:
 def _complaint(fields: dict[str, Any]) -> str:
     worst = fields["sites"][0]
     inside = f" in {worst['function']}" if worst["function"] else ""
-    return f"{', '.join(fields['secret'])} leaks, worst{inside} at {_line(worst)}"
+    return f"{' or '.join(fields['secret'])} leaks, worst{inside} at {_line(worst)}"
 
 
 def _line(site: dict[str, Any]) -> str:

@@ -24,7 +24,7 @@ from tandem._cli.tables import duration, print_table
 from tandem._error import Error
 from tandem._files import Output
 from tandem._simulation import Option, Override, Simulation, energy_on
-from tandem._verdict import as_text, failures_in, positions, warnings_in
+from tandem._verdict import failures_in, output_text, positions, warnings_in
 
 
 def declare(commands: Commands) -> None:
@@ -187,7 +187,7 @@ def _show(result: dict[str, Any], supply: str) -> None:
 
     print_table(
         ["output", "value"],
-        [(name, as_text(value)) for name, value in result["outputs"].items()],
+        [(name, output_text(value)) for name, value in result["outputs"].items()],
     )
     headers = ["region", "time", "cycles", "calls", "min cycles", "max cycles", "stack bytes"]
     headers += ["energy", "mean power"] if has_energy else []

@@ -65,8 +65,10 @@ def study_page(studies: Sequence[Study], answer: str) -> str:
 def _section(study: Study) -> page.Section:
     rows, notes = _page.table(study)
     off = [index for index, each in enumerate(study.figures) if not each.ok]
-    parts = [page.paragraph(study.source)]
+    parts = [page.paragraph(page.with_code(study.source))]
     if study.plots:
         parts.append(page.figure(plot.plot(study.name, HEIGHT, partial(draw, study.plots))))
-    parts.append(page.table(_page.HEADERS, rows, numbers=_page.NUMBERS, marked=off))
-    return page.Section(study.name, [*parts, *(page.paragraph(each, "note") for each in notes)])
+    cells = [[page.with_code(cell) for cell in row] for row in rows]
+    parts.append(page.table(_page.HEADERS, cells, numbers=_page.NUMBERS, marked=off))
+    parts += [page.paragraph(page.with_code(each), "note") for each in notes]
+    return page.Section(study.name, parts)

@@ -178,7 +178,17 @@ class _Assessment:
                 f"the runs part, so power is compared only in the first {len(t):,} samples; "
                 "mend the timing, and assess again"
             )
-        if len(tally.fixed_ways) > 1:
+        dummies = [
+            f"{name}.dummy_percent"
+            for name, component in self._campaign.config["components"].items()
+            if 0 < component.get("dummy_percent", 0) < 100  # At 100, no delay is random.
+        ]
+        if dummies:
+            yield (
+                "dummy cycles put the traces out of step, so a leak may be hidden, or blamed on "
+                f"the wrong line; test the code itself with {' and '.join(dummies)} set to 0"
+            )
+        elif len(tally.fixed_ways) > 1:
             yield (
                 "traces with the same secret take different paths or times. Their samples are "
                 "compared as they lie, so a leak may be blurred, or blamed on the wrong line"

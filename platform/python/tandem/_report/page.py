@@ -1,5 +1,6 @@
 """The parts that a page is made of. Only templates make markup, and they escape all else."""
 
+import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -50,6 +51,11 @@ def page(subject: str, answer: str, lead: Sequence[Markup], sections: Iterable[S
 def paragraph(text: str, kind: str = "plain") -> Markup:
     """`kind` is plain, note, problem or console."""
     return render("paragraph", text=text, kind=kind) if text else Markup()
+
+
+def with_code(text: str) -> Markup:
+    """For a paragraph or a cell: what stands between backticks is set as code."""
+    return render("with_code", parts=re.split("`([^`]+)`", text))
 
 
 def tiles(figures: Sequence[Tile]) -> Markup:

@@ -12,6 +12,7 @@ from tandem._report.text import counted, firmware_name, measure, quantity, short
 from tandem._report.timeline import timeline_section
 from tandem._report.waiting import COUNTERS, WAITS, waiting_section
 from tandem._simulation import Simulation
+from tandem._verdict import output_text
 
 MOST_OUTPUTS = 50
 LONGEST_TEXT = 4000
@@ -85,7 +86,9 @@ def _tiles(chip: dict[str, Any], result: dict[str, Any]) -> Iterator[Tile]:
 
 
 def _output_section(result: dict[str, Any]) -> Section:
-    outputs = [(name, written(value, 160)) for name, value in result["outputs"].items()]
+    outputs = [
+        (name, written(output_text(value), 160)) for name, value in result["outputs"].items()
+    ]
     parts = [table(["output", "value"], outputs[:MOST_OUTPUTS])]
     if outputs[MOST_OUTPUTS:]:
         parts.append(paragraph(f"The first {MOST_OUTPUTS} of {len(outputs):,} outputs.", "note"))
