@@ -82,17 +82,41 @@ std::optional<SteadyRead> Memory::steady_read(std::uint64_t /*offset*/) { return
 std::size_t Memory::poke(std::uint64_t offset, Bytes data) {
   if (!data.empty()) prepare_to_write(offset, offset + data.size());
   std::copy_n(data.data(), data.size(), store_.bytes() + offset);
+  for (auto each = stuck_.lower_bound(offset);
+       each != stuck_.end() && each->first < offset + data.size(); ++each) {
+    std::uint8_t& byte = store_.bytes()[each->first];
+    byte = static_cast<std::uint8_t>((byte & ~each->second.mask) | each->second.levels);
+  }
   return data.size();
 }
 
+void Memory::stick(std::uint64_t offset, std::uint8_t mask, std::uint8_t levels) {
+  Stuck& stuck = stuck_[offset];
+  stuck.mask |= mask;
+  stuck.levels = static_cast<std::uint8_t>((stuck.levels & ~mask) | (levels & mask));
+  revoke_writing(offset, offset + 1);
+  std::uint8_t byte = store_.bytes()[offset];
+  poke(offset, {&byte, 1});
+}
+
+bool Memory::word_is_stuck(std::uint64_t offset) const {
+  const auto next = stuck_.lower_bound(offset - offset % kWordBytes);
+  return next != stuck_.end() && next->first / kWordBytes == offset / kWordBytes;
+}
+
 bool Memory::grants_dmi(const tlm::tlm_generic_payload& request) const {
-  return writable_ || !request.is_write();
+  return !request.is_write() || (writable_ && !word_is_stuck(request.get_address()));
 }
 
 bool Memory::grant(const tlm::tlm_generic_payload& request, tlm::tlm_dmi& dmi) {
   const std::uint64_t offset = request.get_address();
   if (!grants_dmi(request)) {
     dmi.allow_write();  // That is, only writing is refused.
+    if (writable_) {
+      dmi.set_start_address(offset - offset % kWordBytes);
+      dmi.set_end_address(std::min(dmi.get_start_address() + kWordBytes, sc_dt::uint64{size()}) -
+                          1);
+    }
     return false;
   }
   if (request.is_write()) {
@@ -134,6 +158,10 @@ void Memory::grant_writing(std::uint64_t offset, tlm::tlm_dmi& dmi) {
     end = begin + high * kWordBytes;
     begin += low * kWordBytes;
   }
+  const auto next = stuck_.lower_bound(offset);
+  if (next != stuck_.end()) end = std::min(end, next->first / kWordBytes * kWordBytes);
+  if (next != stuck_.begin())
+    begin = std::max(begin, (std::prev(next)->first / kWordBytes + 1) * kWordBytes);
   end = std::min(end, size());
   write_grants_[begin] = end;
   dmi.set_start_address(begin);
@@ -175,7 +203,7 @@ void Memory::drop_code(std::uint64_t page) {
 
 std::any Memory::save() {
   revoke_writing(0, size());
-  return store_.save();
+  return std::pair(store_.save(), stuck_);
 }
 
 bool Memory::differs_in_code(const CodeWords& code, const std::uint8_t* a, const std::uint8_t* b) {
@@ -191,15 +219,15 @@ bool Memory::differs_in_code(const CodeWords& code, const std::uint8_t* a, const
 
 void Memory::load(const std::any& state) {
   revoke_writing(0, size());
-  store_.restore(
-      std::any_cast<const PageStore::Image&>(state),
-      [this](std::uint64_t page, const PageStore::Page& contents) {
-        // Decoded code outlives a restore that changes only the data beside it.
-        const auto code = code_.find(page);
-        if (code != code_.end() &&
-            differs_in_code(code->second, store_.bytes() + page * kPageBytes, contents.data()))
-          drop_code(page);
-      });
+  const auto& [image, stuck] = std::any_cast<const std::pair<PageStore::Image, StuckBytes>&>(state);
+  stuck_ = stuck;
+  store_.restore(image, [this](std::uint64_t page, const PageStore::Page& contents) {
+    // Decoded code outlives a restore that changes only the data beside it.
+    const auto code = code_.find(page);
+    if (code != code_.end() &&
+        differs_in_code(code->second, store_.bytes() + page * kPageBytes, contents.data()))
+      drop_code(page);
+  });
 }
 
 }  // namespace tandem

@@ -12,8 +12,8 @@
 namespace tandem {
 
 /// RAM and ROM. The memory sees every write coming, whoever makes it, because it grants DMI for
-/// writing only within one page and never over bytes that a core has decoded. So it knows its dirty
-/// pages, and invalidates DMI before code changes.
+/// writing only within one page and never over bytes that a core has decoded, or that are stuck.
+/// So it knows its dirty pages, and invalidates DMI before code changes.
 class Memory : public Target {
  public:
   struct Settings {
@@ -25,6 +25,9 @@ class Memory : public Target {
   };
 
   bool writable() const { return writable_; }
+  /// From now on those bits of one byte have the value of the same bits of `levels`, whoever
+  /// writes.
+  void stick(std::uint64_t offset, std::uint8_t mask, std::uint8_t levels);
   std::any save() override;
 
  protected:
@@ -35,6 +38,13 @@ class Memory : public Target {
   static constexpr std::uint64_t kPageBytes = PageStore::kPageBytes;
   static constexpr std::uint64_t kWordBytes = 4;
   using CodeWords = std::bitset<kPageBytes / kWordBytes>;
+
+  struct Stuck {
+    std::uint8_t mask = 0;
+    std::uint8_t levels = 0;
+  };
+  /// By offset.
+  using StuckBytes = std::map<std::uint64_t, Stuck>;
 
   tlm::tlm_response_status read(std::uint64_t offset, Bytes data,
                                 const sc_core::sc_time& delay) override;
@@ -49,9 +59,11 @@ class Memory : public Target {
 
   /// Ranges below are [begin, end).
   void prepare_to_write(std::uint64_t begin, std::uint64_t end);
+  /// Its word has no stuck bit.
   void grant_writing(std::uint64_t offset, tlm::tlm_dmi& dmi);
   void revoke_writing(std::uint64_t begin, std::uint64_t end);
   void mark_code(std::uint64_t begin, std::uint64_t end);
+  bool word_is_stuck(std::uint64_t offset) const;
   bool is_code(std::uint64_t offset) const;
   /// Of two versions of a page.
   static bool differs_in_code(const CodeWords& code, const std::uint8_t* a, const std::uint8_t* b);
@@ -59,6 +71,7 @@ class Memory : public Target {
 
   bool writable_;
   PageStore store_;
+  StuckBytes stuck_;
   std::map<std::uint64_t, CodeWords> code_;              // By page.
   std::map<std::uint64_t, std::uint64_t> write_grants_;  // From begin to end.
 };

@@ -101,7 +101,7 @@ void FaultRunner::run_with_snapshots() {
 
 bool FaultRunner::run_to(std::uint64_t cycle) {
   const Core& main = simulation_.core();
-  while (!simulation_.has_ended() && !(main.is_parked() && main.state().cycles >= cycle)) {
+  while (!simulation_.has_ended() && (!main.is_parked() || main.state().cycles < cycle)) {
     simulation_.run_a_while(cycle);
     attend_();
   }

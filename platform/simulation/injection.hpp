@@ -11,6 +11,7 @@
 
 namespace tandem {
 
+class Memory;
 class Simulation;
 
 /// Bits of a chip that a fault can strike.
@@ -38,11 +39,19 @@ struct InjectionTarget {
 
 /// A fault whose target has been found on the chip.
 struct Injection {
+  struct Cell {
+    Memory* memory;
+    std::uint64_t offset;
+    std::uint8_t mask;
+  };
+
   /// Of the main core.
   std::uint64_t cycle = 0;
   InjectionKind kind = InjectionKind::kFlip;
   InjectionTarget target{};
   std::vector<unsigned> bits{};
+  /// The same, if they are stuck in a RAM or ROM, which then keeps them so at no cost to the run.
+  std::vector<Cell> cells{};
 
   bool is_in_a_datapath() const {
     return std::holds_alternative<InjectionTarget::Datapath>(target.place);

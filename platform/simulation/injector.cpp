@@ -5,6 +5,8 @@
 #include <limits>
 #include <utility>
 
+#include "models/memory/memory.hpp"
+
 namespace tandem {
 namespace {
 
@@ -65,6 +67,24 @@ bool strike_bits(Program& main, const Injection& fault) {
   return changed;
 }
 
+std::vector<Injection::Cell> cells_of(const Chip& chip, const InjectionTarget::Bytes& bytes,
+                                      const std::vector<unsigned>& bits) {
+  const auto view = std::ranges::find_if(
+      chip.cores(), [&](const CoreView& each) { return &each.core == bytes.core; });
+  std::vector<Injection::Cell> cells;
+  for (const MapEntry& entry : view->memory_map) {
+    const auto component = std::ranges::find_if(
+        chip.components(), [&](const auto& each) { return each->basename() == entry.name(); });
+    auto* memory = dynamic_cast<Memory*>(component->get());
+    for (const unsigned bit : bits) {
+      const std::uint64_t offset = std::uint64_t{bytes.address} + bit / 8 - entry.base;
+      if (memory != nullptr && offset < entry.size)
+        cells.push_back({memory, offset, static_cast<std::uint8_t>(1U << bit % 8)});
+    }
+  }
+  return cells;
+}
+
 Upset::Kind as_upset(InjectionKind kind) {
   if (kind == InjectionKind::kFlip) return Upset::Kind::kFlip;
   return kind == InjectionKind::kStuckAtOne ? Upset::Kind::kStuckAtOne : Upset::Kind::kStuckAtZero;
@@ -72,7 +92,8 @@ Upset::Kind as_upset(InjectionKind kind) {
 
 }  // namespace
 
-void Injector::add(Injection fault, const Clock& main_clock) {
+void Injector::add(Injection fault, const Chip& chip) {
+  const Clock& main_clock = chip.cores().front().core.clock();
   if (const auto* datapath = std::get_if<InjectionTarget::Datapath>(&fault.target.place)) {
     // No run gets so far, and the time would overflow.
     if (fault.cycle > main_clock.cycles_covering(sc_core::sc_time::from_value(1ULL << 63))) return;
@@ -83,6 +104,9 @@ void Injector::add(Injection fault, const Clock& main_clock) {
          .bits = std::move(fault.bits)});
     return;
   }
+  const auto* bytes = std::get_if<InjectionTarget::Bytes>(&fault.target.place);
+  if (bytes != nullptr && !bytes->is_internal && fault.kind != InjectionKind::kFlip)
+    fault.cells = cells_of(chip, *bytes, fault.bits);
   const auto place =
       std::ranges::lower_bound(pending_, fault.cycle, std::greater(), &Injection::cycle);
   pending_.insert(place, std::move(fault));
@@ -105,6 +129,10 @@ void Injector::strike(Program& main) {
       changed = true;
     } else if (fault.kind == InjectionKind::kFlip) {
       changed |= strike_bits(main, fault);
+    } else if (!fault.cells.empty()) {
+      const std::uint8_t levels = fault.kind == InjectionKind::kStuckAtOne ? 0xFF : 0;
+      for (const auto& [memory, offset, mask] : fault.cells) memory->stick(offset, mask, levels);
+      changed = true;
     } else {
       stuck_.push_back(std::move(fault));
     }

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "platform/simulation/chip.hpp"
 #include "platform/simulation/injection.hpp"
 #include "platform/simulation/program.hpp"
 
@@ -13,10 +14,10 @@ namespace tandem {
 class Injector {
  public:
   /// A datapath's model is told at once, and keeps the fault in its own state.
-  void add(Injection fault, const Clock& main_clock);
+  void add(Injection fault, const Chip& chip);
 
   bool is_empty() const { return pending_.empty() && stuck_.empty(); }
-  /// While bits are stuck, that is after each instruction.
+  /// While bits are stuck within a core, that is after each instruction.
   std::uint64_t next_cycle() const;
   /// Does what is due. The main core, whose program this is, must be parked.
   void strike(Program& main);

@@ -169,7 +169,7 @@ bool Simulation::run(std::uint64_t cycle, std::optional<std::uint64_t> most_cycl
 void Simulation::inject(Injection fault) {
   Kernel::refuse_nesting();
   const Kernel::Use use(kernel_);
-  injector_.add(std::move(fault), core().clock());
+  injector_.add(std::move(fault), *chip_);
   strike_if_parked();
 }
 

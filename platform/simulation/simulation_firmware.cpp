@@ -50,7 +50,7 @@ void Simulation::load_firmware() {
   const Json& inputs = *config_.resolved.find("inputs");
   set_inputs(inputs, encode(inputs));
   for (const Json& fault : config_.resolved.find(kInject)->children)
-    injector_.add(find_injection(*this, fault), core().clock());
+    injector_.add(find_injection(*this, fault), *chip_);
   at_reset_ = snapshot();
 }
 

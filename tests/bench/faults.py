@@ -6,10 +6,17 @@ from rich.table import Table
 
 import tandem
 
-FAULTS = {"aes": 20_000, "parallel-ecdsa": 500, "rsa": 100}
-TARGETS = {"rsa": {"targets": "pk.sum", "bit_range": range(512)}}
+# The config, the number of faults, what they strike and their kinds.
+CASES = [
+    ("aes", 20_000, None, ["flip", "skip"]),
+    ("aes", 10, None, ["stuck_at_1"]),
+    ("aes", 5000, "ciphertext", ["stuck_at_1"]),
+    ("parallel-ecdsa", 500, None, ["flip", "skip"]),
+    ("parallel-ecdsa", 10, None, ["stuck_at_1"]),
+    ("parallel-ecdsa", 500, "d", ["flip", "stuck_at_1"]),
+    ("rsa", 100, "pk.sum", ["flip", "stuck_at_1"]),
+]
 PLAIN_RUNS = 200
-STUCK_RUNS = 10
 
 
 def _clean(chip):
@@ -33,24 +40,25 @@ def _from_reset(chip, found):
 
 def measure(repeats):
     """The table, and the checks."""
-    table = Table("config", "faults", box=None)
+    table = Table("config", "target", "kind", box=None)
     for header in ("us a run", "x a run without faults", "x the same run from reset"):
         table.add_column(header, justify="right")
     checks = []
-    for config, count in FAULTS.items():
+    for config, count, target, kinds in CASES:
         chip = tandem.Platform(config)
         clean = min(_clean(chip) for _ in range(repeats))
-        for kind, faults in (("flip", count), ("skip", count), ("stuck_at_1", STUCK_RUNS)):
-            where = {} if kind == "skip" else TARGETS.get(config, {})
-            turns = [
-                tandem.inject_faults(chip, faults, kinds=kind, jobs=1, **where)
-                for _ in range(repeats)
-            ]
-            each = min(found.host.seconds for found in turns) / faults
+        struck = target or "registers"
+        for kind in kinds:
+            options = {"kinds": kind, "targets": target or (), "jobs": 1}
+            turns = [tandem.inject_faults(chip, count, **options) for _ in range(repeats)]
+            each = min(found.host.seconds for found in turns) / count
             ratios = each / clean, each / _from_reset(chip, turns[0])
-            table.add_row(config, kind, f"{each * 1e6:,.0f}", *(f"{x:,.2f}" for x in ratios))
+            table.add_row(
+                config, struck, kind, f"{each * 1e6:,.0f}", *(f"{x:,.2f}" for x in ratios)
+            )
+            name = f"{kind} of {struck} in {config}"
             checks += [
-                (f"a {kind} in {config} against a run without faults", ratios[0], "<=", 2),
-                (f"a {kind} in {config} against the same run from reset", ratios[1], "<=", 2),
+                (f"{name} against a run without faults", ratios[0], "<=", 2),
+                (f"{name} against the same run from reset", ratios[1], "<=", 2),
             ]
     return table, checks

@@ -32,7 +32,7 @@ def fuzz(name, target, store, seconds, seed):
         counts[target.accepts(data)] += 1
         if time.process_time() > end:
             runs = sum(counts.values())
-            summary = f"{runs} inputs in {seconds} s of CPU, {counts[True] / runs:.0%} accepted"
+            summary = f"{runs} inputs in {seconds} s of CPU, {counts[True]} of them accepted"
             print(f"{name}: nothing found; {summary}", flush=True)
             os._exit(0)
 

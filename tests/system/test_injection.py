@@ -268,6 +268,19 @@ def test_stuck_bits_outlast_the_start_up_code_and_every_store(build, core):
     assert found == {"mixed": first << 56, "total": 0x8000 + first}
 
 
+def test_stuck_bits_in_memory_hold_against_a_script_until_a_restore():
+    chip = tandem.Platform("parallel-ecdsa")
+    chip.run_until("main")
+    sound = chip.snapshot()
+    chip.inject(target="m1", kind="stuck_at_1", bits=[0, 9])
+    chip.inject(target="m1", kind="stuck_at_0", bits=[9, 4])
+    stuck = chip.snapshot()
+    for snapshot, expected in [(stuck, 0x21), (sound, 0x30), (stuck, 0x21)]:
+        chip.restore(snapshot)
+        chip.variables["m1"] = 0x30
+        assert chip.variables["m1"] == expected
+
+
 def test_a_flip_in_rom_changes_the_instruction_until_the_reset(tmp_path):
     image = assemble(
         tmp_path, "add", "1: add r0, r0, #1\nadd r1, r1, #1\ncmp r1, #200\nbne 1b\nb ."
