@@ -20,6 +20,7 @@ N = 0x4_0000_0000_0000_0000_0002_92FE_77E7_0C12_A423_4C33
 BITS = 163
 CLOCK_HZ = 10_000_000
 EXAMPLE_STEPS = 300
+RISE_WINDOWS = 100
 
 
 class Reading(NamedTuple):
@@ -76,6 +77,21 @@ def without_level(samples: Samples) -> Samples:
     return samples - np.convolve(samples, np.ones(9) / 9, "same")
 
 
+def cycles_from_rise(pin: NDArray[np.floating], window: int) -> int:
+    """From the largest lasting rise in a detached supply's charges to the trace's end."""
+    charges = pin[: len(pin) // window * window].reshape(-1, window).sum(axis=1, dtype=np.float64)
+    rises = np.correlate(charges, np.repeat([-1, 1], RISE_WINDOWS))
+    return (len(charges) - int(rises.argmax()) - RISE_WINDOWS) * window
+
+
+def detached_supply(window: int) -> dict[str, object]:
+    return {
+        "supply.type": "supply.detached",
+        "supply.cycles": window,
+        "supply.resistance": f"{window / 10} ohm",  # To recharge in time.
+    }
+
+
 class Target(ABC):
     """A routine of one variant, with the attacker's examples of it."""
 
@@ -104,8 +120,7 @@ class Target(ABC):
         settings: dict[str, object] = {"probe.noise": f"{noise} A"}
         examples = self.examples
         if window > 1:
-            settings |= {"supply.type": "supply.detached", "supply.cycles": window}
-            settings["supply.resistance"] = f"{window / 10} ohm"  # To recharge in time.
+            settings |= detached_supply(window)
         else:
             examples = [each._replace(samples=without_level(each.samples)) for each in examples]
         if shuffled:

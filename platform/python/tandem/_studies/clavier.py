@@ -43,10 +43,10 @@ PRECHARGED = {"bus.power.data.model": "weight"}
 
 DELAY = "Over 10,000 runs. The input lead_in puts the S-box within a few cycles of 1,600."
 COST = (
-    "The square of how far the spike's ratio to the noise falls. The paper's {} takes the spike "
-    "as spread evenly over 28 cycles; the figure here is for the binomial spread that its model "
-    "has. The bus is precharged, and the probe's noise is that of 40 lines: like the paper's, it "
-    "outweighs all other."
+    "The square of how far the spike's ratio to the noise falls. The paper takes the spike as "
+    "spread evenly over 28 cycles; the tolerance is of the exact value, for the binomial spread "
+    "that its model has. The bus is precharged, and the probe's noise is that of 40 lines: like "
+    "the paper's, it outweighs all other."
 )
 MORE = (
     "With a noise of 3 lines. The dummies also shift other fetches and words onto the spike's "
@@ -203,11 +203,14 @@ def smearing(bench: Bench, bare: Recording, hidden: Recording) -> Iterator[Figur
     spikes = bench.twin_differences(DUMMIES, RUNS, cycles)
     delays = cycles.start + _first_differences(spikes) - bench.cycle
     yield Figure("delay: mean", "cycles", 192, float(delays.mean()), "derived", 0.01, DELAY)
-    note = "The paper rounds the variance np(1 - p) to np, which gives 13.9."
-    yield Figure("delay: deviation", "cycles", 13.0, float(delays.std()), "derived", 0.05, note)
+    note = "The paper's √(np), half of its width of 28, rounds the variance np(1 - p) to np."
+    deviation = float(delays.std())
+    yield Figure("delay: deviation", "cycles", 13.9, deviation, "derived", 0.05, note, exact=13.0)
     still = bench.twin_differences({}, 100, bench.around_spike({}))
     deviation = float(_first_differences(still).std())
-    yield Figure("control: deviation without dummies", "cycles", 0, deviation, "derived", 0)
+    yield Figure(
+        "control: deviation without dummies", "cycles", None, deviation, "derived", below=0.1
+    )
 
     shares = spikes.mean(axis=0) / still[:, REACH].mean()
     # The highest of single cycles would be too high, by their scatter.
@@ -223,7 +226,7 @@ def smearing(bench: Bench, bare: Recording, hidden: Recording) -> Iterator[Figur
     noisy = costs(*(bench.random_plaintexts(each, RUNS, LOUD) for each in ({}, DUMMIES)))
     for (name, exact, printed), cost, quiet in zip(COSTS, noisy, costs(bare, hidden), strict=True):
         name = f"more traces: {name} analysis"
-        yield Figure(name, "times", exact, cost, "derived", 0.25, COST.format(printed))
+        yield Figure(name, "times", printed, cost, "derived", 0.25, COST, exact=exact)
         yield Figure(f"{name}, quiet probe", "times", None, quiet, "firmware", None, MORE, cost)
 
     late = np.arange(cycles.start, cycles.stop) - bench.cycle
@@ -296,6 +299,6 @@ def four_bit_sorting(bench: Bench, bare: Recording) -> Iterator[Figure | Plot]:
     yield Plot(
         "The peak of four-bit sorting",
         "guess at the bus's earlier value",
-        "lines",
-        [Series("measured", [f"{guess:04b}" for guess in range(8)], peaks, "bars")],
+        "peak, in lines of the bus",
+        [Series("measured", [f"{guess:03b}" for guess in range(8)], peaks, "bars")],
     )

@@ -1,15 +1,17 @@
 """Coron and Goubin, "On Boolean and Arithmetic Masking against Differential Power Analysis",
 section 5: a mask conversion that holds x or its complement, on leakage-8051. The paper has no
-experiment, so the published column is what its equation 1 gives for each model. ε is the current of
-one bit of a register, and κ what two neighbours add when they differ.
+experiment, so no row has a published figure. Its bias D is the mean current when a bit of x is 0,
+or two bits are equal, less the mean when not. ε is the current of one bit of a register, and κ what
+two neighbours add when they differ.
 """
 
 from collections.abc import Iterator, Mapping
+from math import inf
 from typing import NamedTuple
 
 import numpy as np
 
-from tandem import leak
+from tandem import Leakage, leak
 from tandem._studies._byte_routines import (
     BY_WEIGHT,
     REGISTERS,
@@ -43,7 +45,7 @@ class Bias(NamedTuple):
 
 def figures(full: bool) -> Iterator[Figure | Plot]:
     yield from bias_figures(400_000 if full else 50_000)
-    yield from verdict_figures(100_000 if full else 20_000)
+    yield from verdict_figures(100_000 if full else 30_000)
 
 
 def bias_figures(traces: int) -> Iterator[Figure | Plot]:
@@ -57,60 +59,72 @@ def bias_figures(traces: int) -> Iterator[Figure | Plot]:
     note = (
         f"Equation 1's D, as the mean over the seven pairs of neighbours, from {traces:,} traces "
         f"with no noise. Registers leak their weight, with bits of 0.7 to 1.3 ε, and κ is {KAPPA} "
-        "ε. The linear model is the same without κ."
+        "ε. The equation gives -κ. The linear model is the same without κ."
     )
-    yield Figure("coupled: two-bit bias", "κ", -1, found.mean / KAPPA, "derived", 0.1, note)
+    bias = found.mean / KAPPA
+    yield Figure(
+        "coupled: two-bit bias", "κ", None, bias, "derived", note=note, above=-1.1, below=-0.9
+    )
     yield absent("coupled: one-bit bias", one_bit(coupled, values))
     yield absent("control: coupled, two bits of shuffled bytes", two_bit(coupled, shuffled(values)))
 
     equal, values = unmasking(BY_WEIGHT, traces)
     squared = (equal - equal.mean()) ** 2
-    note = "D of the centred and squared sample, with equal bits and no coupling."
+    note = "D of the centred and squared sample, with equal bits and no coupling. It should be 1."
     bias = two_bit(squared, values).mean
-    yield Figure("squared: two-bit bias", "ε²", 1, bias, "derived", 0.1, note)
+    yield Figure(
+        "squared: two-bit bias", "ε²", None, bias, "derived", note=note, above=0.9, below=1.1
+    )
     yield absent("squared: one-bit bias", one_bit(squared, values), "ε²")
     name = "control: squared, two bits of shuffled bytes"
     yield absent(name, two_bit(squared, shuffled(values)), "ε²")
 
     lower = np.arange(7)
     yield Plot(
-        "The two-bit bias needs coupling",
+        "D is the mean current when two bits of x are equal, less that when they differ",
         "the lower of two neighbouring bits",
-        "D, in ε",
+        "two-bit bias D, in ε",
         [
             Series("linear", lower, flat, "points"),
             Series("coupled", lower, found.each, "points"),
-            Series("-κ", lower, np.full(7, -KAPPA), "guide"),
+            Series("-κ, by equation 1", lower, np.full(7, -KAPPA), "guide"),
         ],
     )
 
 
 def verdict_figures(traces: int) -> Iterator[Figure]:
-    def sites(
+    def assess(
         routine: str, settings: Mapping[str, object], order: int = 1, secret: str = "value"
-    ) -> int:
+    ) -> Leakage:
         chip = chip_for(routine, {**settings, "inputs.value": 0})
-        found = leak(chip, secret=secret, traces=traces, order=order, start=START, calls=1, jobs=1)
-        return len(found.sites)
+        return leak(chip, secret=secret, traces=traces, order=order, start=START, calls=1, jobs=1)
 
     note = (
-        f"The instructions that `tandem leak` flags in {traces:,} traces, with x = 0 against "
-        "random. With transitions, registers and latches leak the bits that switch. The blinded "
-        "conversion is Goubin's later one, in which no byte depends on x."
+        f"By `tandem leak` on {traces:,} traces, with x = 0 against random: the instructions that "
+        "it flags, or for a control the largest t of either sign. With transitions, registers and "
+        "latches leak the bits that switch. The blinded conversion is Goubin's later one, in which "
+        "no byte depends on x."
     )
-    for name, count in {
-        "t-test, coupled": sites("convert", COUPLED),
-        "t-test, transitions": sites("convert", {}),
-        "t-test of variances, linear": sites("convert", LINEAR, order=2),
+    blinded = assess("convert-blinded", LINEAR, order=2)
+    for name, found in {
+        "t-test, coupled": assess("convert", COUPLED),
+        "t-test, transitions": assess("convert", {}),
+        "t-test of variances, linear": assess("convert", LINEAR, order=2),
+        "t-test of variances, linear, blinded conversion": blinded,
     }.items():
-        yield Figure(name, "sites", None, count, "firmware", note=note, above=0)
-    for name, count in {
-        "control: t-test, linear": sites("convert", LINEAR),
-        "control: t-test, coupled, blinded conversion": sites("convert-blinded", COUPLED),
-        "control: t-test, transitions, blinded conversion": sites("convert-blinded", {}),
-        "control: t-test of variances, by an unused byte": sites("convert", LINEAR, 2, "key"),
+        yield Figure(name, "sites", None, len(found.sites), "firmware", note=note, above=0)
+    name, needed = "the same: traces needed", blinded.traces_needed or inf
+    estimate = "The estimate of `tandem leak`, from the height of t. With far fewer, it passes."
+    yield Figure(
+        name, "traces", None, needed, "firmware", note=estimate, above=10_000, below=20_000
+    )
+    for name, found in {
+        "control: t-test, linear": assess("convert", LINEAR),
+        "control: t-test, coupled, blinded conversion": assess("convert-blinded", COUPLED),
+        "control: t-test, transitions, blinded conversion": assess("convert-blinded", {}),
+        "control: t-test of variances, by an unused byte": assess("convert", LINEAR, 2, "key"),
     }.items():
-        yield Figure(name, "sites", 0, count, "firmware", 0, note)
+        yield Figure(name, "t", None, found.max_t, "firmware", note=note, below=found.threshold)
 
 
 def unmasking(settings: Mapping[str, object], traces: int) -> tuple[Floats, Bytes]:
@@ -137,9 +151,6 @@ def difference_of_means(samples: Floats, selections: Bytes) -> Bias:
 
 
 def absent(name: str, bias: Bias, unit: str = "ε") -> Figure:
-    note = (
-        f"1 if the mean bias is beyond {STANDARD_ERRORS} standard errors. It is {bias.mean:.4f} ± "
-        f"{bias.error:.4f} {unit}."
-    )
-    is_seen = abs(bias.mean) > STANDARD_ERRORS * bias.error
-    return Figure(name, "found", 0, int(is_seen), "derived", 0, note)
+    note = f"The mean over the bits or pairs. The bounds are {STANDARD_ERRORS} standard errors."
+    bound = STANDARD_ERRORS * bias.error
+    return Figure(name, unit, None, bias.mean, "derived", note=note, above=-bound, below=bound)

@@ -3,11 +3,13 @@ Table 3 and sections 3.3 and 5.2, on `montgomery-power`. An overhead is over the
 which always subtracts.
 """
 
-import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import pairwise
 from random import Random
 from statistics import fmean
+
+import numpy as np
+from numpy.typing import NDArray
 
 from tandem import Error, Platform
 from tandem._studies._figure import Figure
@@ -22,6 +24,7 @@ POWERS = 2
 PRODUCTS = 500
 TRACED_SQUARINGS = 200
 COPY_OR_WAIT = "word_serial_copy_or_wait"
+SUBTRACT = "natural_subtract"
 
 
 def figures() -> Iterator[Figure | Plot]:
@@ -63,12 +66,13 @@ def overhead_figures(chip: Platform) -> Iterator[Figure | Plot]:
         )
         rows = zip(BITS, published, ours[variant], POINTS_ALLOWED, strict=True)
         for bits, theirs, overhead, points in rows:
-            name, tolerance = f"{variant}, {bits} bits", math.floor(100 * points / theirs) / 100
-            yield Figure(name, "%", theirs, overhead, "firmware", tolerance, note)
-        series += [
-            Series(variant, BITS, ours[variant], "points"),
-            Series(f"{variant}, Table 3", BITS, published, "guide"),
-        ]
+            name, low, high = f"{variant}, {bits} bits", theirs - points, theirs + points
+            yield Figure(name, "%", theirs, overhead, "firmware", note=note, above=low, below=high)
+        series.append(Series(variant, BITS, ours[variant], "points"))
+    one_word, two_words = TABLE_3.values()
+    series.append(
+        Series("Table 3", (*BITS, np.nan, *BITS), (*one_word, np.nan, *two_words), "guide")
+    )
     yield Plot("The price of never subtracting", "bits of the modulus", "overhead, %", series)
 
     gap = min(min(one, two - one) for one, two in zip(*ours.values(), strict=True))
@@ -80,10 +84,11 @@ def overhead_figures(chip: Platform) -> Iterator[Figure | Plot]:
 
 def bound_figures(chip: Platform) -> Iterator[Figure]:
     note = f"Of {PRODUCTS}, with operands below 2N that fit the words, and N just above 2^511."
-    name = "products below 2N, with one more word"
-    yield Figure(name, "count", PRODUCTS, products_below_2n(chip, 17), "firmware", 0, note)
-    beyond = PRODUCTS - products_below_2n(chip, 16)
-    yield Figure("products beyond 2N, without it", "count", None, beyond, "firmware", None, note, 0)
+    with_it, without = (PRODUCTS - products_below_2n(chip, words) for words in (17, 16))
+    name = "products beyond 2N, with one more word"
+    yield Figure(name, "count", None, with_it, "firmware", note=note, below=1)
+    name = "control: products beyond 2N, without it"
+    yield Figure(name, "count", None, without, "firmware", note=note, above=0)
 
 
 def products_below_2n(chip: Platform, words: int) -> int:
@@ -105,29 +110,28 @@ def trace_figures() -> Iterator[Figure | Plot]:
     source = Random(1)
     modulus = draw_modulus(512, source)
     base = source.randrange(modulus)
-    chip = Platform("montgomery-power", regions=[COPY_OR_WAIT], energy=True)
-    inputs = {"modulus": modulus, "base": base, "exponent": 2**TRACED_SQUARINGS}
-    trace = chip.power(inputs | {"variant": "padded"}, region=COPY_OR_WAIT)
-    calls = trace.result.regions[COPY_OR_WAIT]
-    note = f"The longest of {calls.count} calls less the shortest."
-    spread = calls.max_cycles - calls.min_cycles
-    yield Figure("padded: copy against empty loop", "cycles", 0, spread, "firmware", 0, note)
+    inputs = {
+        "variant": "padded",
+        "modulus": modulus,
+        "base": base,
+        "exponent": 2**TRACED_SQUARINGS,
+    }
+    currents, spread = mean_currents(inputs, COPY_OR_WAIT)
+    name, note = "padded: copy against empty loop", "The longest call less the shortest."
+    yield Figure(name, "cycles", None, spread, "firmware", note=note, below=1)
 
-    # The first product enters Montgomery's form, and the last leaves it.
-    samples = trace.chip_a[: calls.count * calls.min_cycles].reshape(calls.count, -1)[1:-1]
-    currents = 1000 * samples.mean(axis=1, dtype=float)
-    read = currents > (currents.min() + currents.max()) / 2
     copied = subtractions_kept(base, modulus)
-    shuffled = source.sample(copied, len(copied))
     note = (
-        "A call whose mean current is above the middle of the range is read as a copy, with no "
-        f"noise. {100 * fmean(copied):.0f}% of the {len(copied)} squarings keep their difference."
+        "From one trace with no noise. A span whose mean current is above the middle of the range "
+        f"is read as a copy. {100 * fmean(copied):.0f}% of the {len(copied)} squarings keep their "
+        "difference; the figure is the mean over the two kinds, so guessing gets 50%. The control "
+        "reads the subtraction before, which runs the same instructions either way."
     )
-    for name, share, bound in [
-        ("padded: subtractions read from one trace", fmean(read == copied), 99),
-        ("padded: misread when they are shuffled", fmean(read != shuffled), 20),
-    ]:
-        yield Figure(name, "%", None, 100 * share, "firmware", None, note, bound)
+    name, right = "padded: choices read from the copy or loop", percent_read(currents, copied)
+    yield Figure(name, "%", None, right, "firmware", note=note, above=99)
+    right = percent_read(mean_currents(inputs, SUBTRACT)[0], copied)
+    name = "control: choices read from the subtraction"
+    yield Figure(name, "%", None, right, "firmware", note=note, above=35, below=65)
 
     def points(label: str, wanted: bool) -> Series:
         numbers = [number for number, each in enumerate(copied) if each == wanted]
@@ -135,6 +139,22 @@ def trace_figures() -> Iterator[Figure | Plot]:
 
     series = [points("copy", True), points("empty loop", False)]
     yield Plot("Equal time, unequal current", "squaring", "mean current, mA", series)
+
+
+def mean_currents(inputs: Mapping[str, object], function: str) -> tuple[NDArray[np.float64], int]:
+    """In mA, of its call in each squaring, and by how many cycles the calls differ."""
+    chip = Platform("montgomery-power", regions=[function], energy=True)
+    trace = chip.power(inputs, region=function)
+    calls = trace.result.regions[function]
+    # After the squarings, one more product leaves Montgomery's form.
+    samples = trace.chip_a[-(TRACED_SQUARINGS + 1) * calls.min_cycles :]
+    samples = samples.reshape(-1, calls.min_cycles)[:-1]
+    return 1000 * samples.mean(axis=1, dtype=float), calls.max_cycles - calls.min_cycles
+
+
+def percent_read(currents: NDArray[np.float64], copied: list[bool]) -> float:
+    read, truth = currents > (currents.min() + currents.max()) / 2, np.array(copied)
+    return 50 * float(read[truth].mean() + (~read[~truth]).mean())
 
 
 def subtractions_kept(base: int, modulus: int) -> list[bool]:

@@ -21,16 +21,25 @@ from tandem._studies._plot import Plot, Series
 KEY = Random("the card's").randrange(1, ORDER)
 GROUPS = 16
 THRESHOLD = 4.5
+DEPTH = 3  # The digits of a guess, where the loops are compared.
+WRONG_GUESS = Random("wrong").randrange(1, ORDER)
 
 
 class Sizes(NamedTuple):
     keys: int
     recovered_digits: int
-    inserted_depth: int  # How many digits the guess against RIRS has.
+    inserted_depth: int  # The digits of a second, deeper guess against RIRS.
     # In orbits, of 163 traces each.
     masked: int
     rotated: int
     inserted: int
+
+
+class Scores(NamedTuple):
+    """For each trace, under the right guess and under a wrong one."""
+
+    right: Floats
+    wrong: Floats
 
 
 DEFAULT = Sizes(keys=20, recovered_digits=12, inserted_depth=20, masked=12, rotated=30, inserted=1)
@@ -63,7 +72,7 @@ def figures(full: bool) -> Iterator[Figure | Plot]:
     runs = multiply_each_way(sizes.keys)
     yield from cost_figures(runs)
     yield from single_trace_figures(runs)
-    yield from differential_figures(sizes, {name: operations(runs[name]) for name in TABLE_LOOPS})
+    yield from differential_figures(sizes)
 
 
 def multiply_each_way(keys: int) -> dict[str, list[Result]]:
@@ -118,7 +127,8 @@ def single_trace_figures(runs: dict[str, list[Result]]) -> Iterator[Figure]:
     bits = [int(bit) for bit in f"{KEY:b}"[1:]]
     note = "Without noise, by the distance from each step's start to the next. Chance is 50%."
     right = percent_equal(attacks.read_by_duration("binary", KEY), bits)
-    yield Figure("one trace: bits read, Algorithm 1", "%", 100, right, "firmware", 0, note)
+    title = "one trace: bits read, Algorithm 1"
+    yield Figure(title, "%", None, right, "firmware", note=note, above=99.9)
     wrong = 100 - percent_equal(attacks.read_by_duration("always-binary", KEY), bits)
     title = "one trace: bits misread, Algorithm 2"
     yield Figure(title, "%", None, wrong, "firmware", note=note, above=35)
@@ -127,7 +137,8 @@ def single_trace_figures(runs: dict[str, list[Result]]) -> Iterator[Figure]:
         return len({run.regions.step.cycles for run in runs[name]})
 
     note = "How many different numbers of cycles the loop takes for those keys."
-    yield Figure("durations, Algorithm 2b", "values", 1, durations(PLAIN), "firmware", 0, note)
+    title = f"durations, {PLAIN}"
+    yield Figure(title, "values", None, durations(PLAIN), "firmware", note=note, below=2)
     title = "durations, Algorithm 1"
     yield Figure(title, "values", None, durations("binary"), "firmware", note=note, above=1)
 
@@ -159,7 +170,7 @@ def withstood(scores: Floats) -> float:
 
 
 class Bench:
-    """Attacks on the card with KEY. Each gives the scores of the right guess."""
+    """An evaluator's tests of the card: each right guess comes from KEY, which they know."""
 
     def __init__(self) -> None:
         self.attack = attacks.Differential()
@@ -170,30 +181,38 @@ class Bench:
     def observe(self, name: str, chosen: ChosenPoints, last_step: int) -> attacks.Observed:
         return self.attack.observe(chosen, {"k": KEY, **TABLE_LOOPS[name]}, last_step)
 
-    def weights(self, chosen: ChosenPoints, depth: int) -> Floats:
-        return chosen.weights_times(attacks.value_of(self.digits[:depth]))
+    def first_digits(self, depth: int) -> int:
+        return attacks.value_of(self.digits[:depth])
 
-    def against_masking(self, orbits: int) -> Floats:
+    def against_masking(self, orbits: int) -> Scores:
         chosen = ChosenPoints(orbits)
-        samples, digits = self.observe("KMLO", chosen, 3)
-        ((likeliest, _),) = Counter(map(attacks.value_of, digits[:, :3].tolist())).most_common(1)
-        return attacks.agreement(chosen.weights_times(likeliest), samples[:, 3])
+        samples, digits = self.observe("KMLO", chosen, DEPTH)
+        sums = Counter(map(attacks.value_of, digits[:, :DEPTH].tolist()))
+        ((likeliest, _),) = sums.most_common(1)
+        return score(chosen, likeliest, samples[:, DEPTH])
 
-    def against_rotation(self, orbits: int) -> tuple[Floats, Floats]:
+    def against_rotation(self, orbits: int) -> tuple[Scores, Scores]:
         """Of all runs, and of those that drew r = 0."""
         chosen = ChosenPoints(orbits)
-        samples, digits = self.observe("RRK", chosen, 2)
-        scores = attacks.agreement(self.weights(chosen, 2), samples[:, 2])
-        return scores, scores[(digits == self.digits).all(axis=1)]
+        samples, digits = self.observe("RRK", chosen, DEPTH)
+        scores = score(chosen, self.first_digits(DEPTH), samples[:, DEPTH])
+        unrotated = (digits == self.digits).all(axis=1)
+        return scores, Scores(scores.right[unrotated], scores.wrong[unrotated])
 
-    def against_insertion(self, orbits: int, depth: int) -> Floats:
+    def against_insertion(self, orbits: int, depth: int) -> Scores:
         chosen = ChosenPoints(orbits)
         likeliest_step = depth + 4 * ((GROUPS + 1) * depth // DEGREE)
         samples = self.observe("RIRS", chosen, likeliest_step).samples
-        return attacks.agreement(self.weights(chosen, depth), samples[:, likeliest_step])
+        return score(chosen, self.first_digits(depth), samples[:, likeliest_step])
 
 
-def differential_figures(sizes: Sizes, costs: dict[str, float]) -> Iterator[Figure | Plot]:
+def score(chosen: ChosenPoints, guess: int, samples: Floats) -> Scores:
+    return Scores(
+        *(attacks.agreement(chosen.weights_times(each), samples) for each in (guess, WRONG_GUESS))
+    )
+
+
+def differential_figures(sizes: Sizes) -> Iterator[Figure | Plot]:
     bench, chosen, depth = Bench(), ChosenPoints(1), sizes.recovered_digits
     samples = bench.observe(PLAIN, chosen, depth).samples
     shuffled = samples[Random(0).sample(range(len(samples)), len(samples))]
@@ -210,49 +229,65 @@ def differential_figures(sizes: Sizes, costs: dict[str, float]) -> Iterator[Figu
     yield Figure(title, "%", None, 100 - by_chance, "firmware", None, note, 33)
 
     rotated, unrotated = bench.against_rotation(sizes.rotated)
+    deep = f"RIRS at digit {sizes.inserted_depth}"
     scores = {
-        PLAIN: attacks.agreement(bench.weights(chosen, 3), samples[:, 3]),
-        "RIRS": bench.against_insertion(sizes.inserted, sizes.inserted_depth),
+        PLAIN: score(chosen, bench.first_digits(DEPTH), samples[:, DEPTH]),
+        "RIRS": bench.against_insertion(sizes.inserted, DEPTH),
+        deep: bench.against_insertion(sizes.inserted, sizes.inserted_depth),
         "KMLO": bench.against_masking(sizes.masked),
-        "RRK": rotated,
     }
-    diluted = traces_to_peak(float(unrotated.mean()) / DEGREE)
-    yield from trace_counts(scores, sizes, diluted)
-    for name in PLAIN, "RIRS", "KMLO":
-        ours = peak(scores[name])
-        yield Figure(f"DPA: peak, {name}", "sigmas", None, ours, "firmware", above=THRESHOLD)
-    note = f"Of the {len(unrotated)} runs that drew r = 0: rotation only dilutes the leak."
-    title = "DPA: peak among the unrotated runs, RRK"
-    yield Figure(title, "sigmas", None, peak(unrotated), "firmware", None, note, THRESHOLD)
-    yield from plots(scores, costs, diluted)
+    diluted = traces_to_peak(float(unrotated.right.mean()) / DEGREE)
+    right_guess = {name: each.right for name, each in (scores | {"RRK": rotated}).items()}
+    yield from trace_counts(right_guess, deep, diluted)
+    yield from peak_figures(scores | {f"RRK's {len(unrotated.right)} runs with r = 0": unrotated})
+    yield from plots(right_guess, diluted)
 
 
-def trace_counts(scores: dict[str, Floats], sizes: Sizes, diluted: float) -> Iterator[Figure]:
-    note = (
-        f"The traces with which the right guess's peak reaches {THRESHOLD} sigmas, worked out from "
-        "its height after all those made. If it stays lower, all of them."
+def trace_counts(scores: dict[str, Floats], deep: str, diluted: float) -> Iterator[Figure]:
+    def row(name: str, remark: str, above: float, below: float | None = None) -> Figure:
+        title, ours = f"known key: traces withstood, {name}", withstood(scores[name])
+        note = f"Of {len(scores[name]):,} made. {remark}"
+        return Figure(title, "traces", None, ours, "firmware", note=note, above=above, below=below)
+
+    yield row(
+        PLAIN,
+        "These rows are an evaluator's test and no key recovery: the guess is taken from the "
+        f"card's secret. It is of the first {DEPTH} digits, unless the row names another depth. "
+        f"The figure is the traces with which its peak reaches {THRESHOLD} sigmas, worked out from "
+        "its height after all those made. If it stays lower, all of them.",
+        above=1,
     )
-    plain = withstood(scores[PLAIN])
-    title = f"DPA: traces withstood, {PLAIN}"
-    yield Figure(title, "traces", None, plain, "firmware", None, note, 1)
+    bound, fourfold = 4 * withstood(scores[PLAIN]), f"The bound is 4 times {PLAIN}'s."
+    yield row("RIRS", f"Few runs have inserted a group so early. {fourfold}", 1, below=bound)
     for name, guess in {
-        "RIRS": f"The guess is the first {sizes.inserted_depth} digits, at their likeliest step.",
-        "KMLO": "The guess is the likeliest sum of the first three masked digits.",
+        deep: "A deeper guess than in the other rows, tested at its likeliest step.",
+        "KMLO": "The guess is the likeliest sum of the masked digits.",
         "RRK": f"The unrotated runs' peak, diluted {DEGREE} times, predicts {diluted:,.0f}.",
     }.items():
-        note = f"Of {len(scores[name]):,} made. {guess} It must be over 4 times {PLAIN}'s."
-        title, ours = f"DPA: traces withstood, {name}", withstood(scores[name])
-        yield Figure(title, "traces", None, ours, "firmware", None, note, 4 * plain)
+        yield row(name, f"{guess} {fourfold}", bound)
 
 
-def plots(scores: dict[str, Floats], costs: dict[str, float], diluted: float) -> Iterator[Plot]:
-    points = []
-    for name, each in scores.items():
-        label = name if peak(each) > THRESHOLD else f"{name}, at least"
-        points.append(Series(label, [costs[name]], [withstood(each)], "points"))
-    points.append(Series("RRK, predicted", [costs["RRK"]], [diluted], "points"))
-    title = "Cost against traces withstood"
-    yield Plot(title, "point operations", "traces", points, log_y=True)
+def peak_figures(scores: dict[str, Scores]) -> Iterator[Figure]:
+    note = "The control tests the same traces against an unrelated multiple of each point."
+    for name, (right, wrong) in scores.items():
+        title = f"known key: peak, {name}"
+        yield Figure(title, "sigmas", None, peak(right), "firmware", note=note, above=THRESHOLD)
+        title, ours = f"control: wrong guess, {name}", peak(wrong)
+        yield Figure(
+            title, "sigmas", None, ours, "firmware", note=note, above=-THRESHOLD, below=THRESHOLD
+        )
+
+
+def plots(scores: dict[str, Floats], diluted: float) -> Iterator[Plot]:
+    names = [name.removeprefix("Algorithm ").replace(" at digit", ",") for name in scores]
+    series = [
+        Series(
+            "to the threshold, or else all made", names, [*map(withstood, scores.values())], "bars"
+        ),
+        Series("predicted", [names.index("RRK")], [diluted], "points"),
+    ]
+    title = f"Traces withstood, at digit {DEPTH} unless stated"
+    yield Plot(title, "loop", "traces", series, log_y=True)
 
     curves = []
     for name, each in scores.items():

@@ -5,6 +5,7 @@ stands in for the paper's PIC16C84. A step is the current of one bit, by its coe
 
 from collections.abc import Iterator, Mapping
 from math import erfc, sqrt
+from statistics import NormalDist
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,7 +18,6 @@ from tandem._studies._byte_routines import (
     Recording,
     bits_of,
     record,
-    shuffled,
 )
 from tandem._studies._figure import Figure
 from tandem._studies._plot import Plot, Series
@@ -52,11 +52,12 @@ def cluster_figures() -> Iterator[Figure | Plot]:
     on_bus = best_sample(moves, weights)
     yield Figure("weights", "clusters", 9, clusters(on_bus, weights), "derived", 0, CLUSTERS)
     step = float(np.polyfit(weights, on_bus, 1)[0])
-    yield Figure("from one weight to the next", "steps", 1, step, "derived", 0.02, SPACING)
+    name = "from one weight to the next"
+    yield Figure(name, "steps", None, step, "derived", note=SPACING, above=0.98, below=1.02)
     plain_bus = move_each(NOT_PRECHARGED, 256, noise=QUIET)
     found = clusters(best_sample(plain_bus, weights), weights)
     name = "control: weights, on a bus that is not precharged"
-    yield Figure(name, "clusters merged", None, 9 - found, "derived", above=6)
+    yield Figure(name, "clusters", None, found, "derived", below=3)
 
     note = f"Each byte replaces a random one in a register, with noise of {QUIET} steps RMS."
     for name, settings, bound in [
@@ -87,32 +88,28 @@ def cluster_figures() -> Iterator[Figure | Plot]:
 
 
 def noise_figures(traces: int) -> Iterator[Figure | Plot]:
-    exact = move_each({}, traces, 0, BUS, "move_over_bus")
-    weights = weights_in(exact)
-    percentages, harmful = [], []
-    for noise in NOISES:
-        samples = move_each({}, traces, noise, BUS, "move_over_bus").samples[:, 0]
-        misread = read(samples, weights) != weights
-        percentages.append(100 * float(misread.mean()))
-        harmful.extend(np.abs(samples - exact.samples[:, 0])[misread])
+    def misread(settings: Mapping[str, object], noise: float) -> float:
+        moves = move_each(settings, traces, noise, BUS, "move_over_bus")
+        weights = weights_in(moves)
+        return 100 * float(np.mean(read(moves.samples[:, 0], weights) != weights))
 
-    one_percent = np.interp(1, percentages, NOISES)
+    percentages = [misread({}, noise) for noise in NOISES]
+    crossing = float(np.interp(1, percentages, NOISES))
+    predicted = 0.5 / NormalDist().inv_cdf(1 - 0.01 / 2)
     note = (
-        f"The least that noise added to a misread sample, in {traces:,} traces at each of "
-        f"{len(NOISES)} levels. The paper's limit is on the peak: our noise is Gaussian, and 1% of "
-        f"the weights are misread from {one_percent:.2f} steps RMS on."
+        f"Interpolated, from {traces:,} traces at each of {len(NOISES)} levels. The paper's half "
+        "step limits the noise's peak. Ours is an RMS, and the tolerance is of that at which "
+        "Gaussian noise passes half a step in 1% of the traces."
     )
-    least = float(min(harmful))
-    yield Figure("noise at which one trace fails", "steps", 0.5, least, "derived", 0.05, note)
-    name = f"weights read from one trace, noise of {QUIET} steps RMS"
-    yield Figure(name, "%", None, 100 - percentages[0], "derived", above=99.9)
+    name = "noise at which 1% of the weights are misread"
+    yield Figure(name, "steps", 0.5, crossing, "derived", 0.05, note, exact=predicted)
+    name = f"weights misread, noise of {QUIET} steps RMS"
+    yield Figure(name, "%", None, percentages[0], "derived", below=0.1)
     name = f"weights misread, noise of {NOISES[-1]} steps RMS"
     yield Figure(name, "%", None, percentages[-1], "derived", above=25)
-    others = ones_in(shuffled(exact.inputs["value"]))
-    wrong = 100 * float(np.mean(read(exact.samples[:, 0], weights) != others))
-    name = "control: weights misread, of shuffled bytes"
-    note = "Two random bytes differ in weight in 80% of cases."
-    yield Figure(name, "%", None, wrong, "derived", note=note, above=75)
+    name = f"control: weights misread, noise of {QUIET}, on a bus that is not precharged"
+    note = "Guessing misreads 80%: so often do two random bytes differ in weight."
+    yield Figure(name, "%", None, misread(NOT_PRECHARGED, QUIET), "derived", note=note, above=75)
 
     beyond_half_a_step = [100 * erfc(0.5 / noise / sqrt(2)) for noise in NOISES]
     yield Plot(

@@ -24,8 +24,8 @@ SECOND_ORDER_BIAS = comb(14, 7) / 2**14
 
 BIAS = f"The mean over the bits, signed by the key's, from {BIAS_TRACES:,} traces with no noise."
 EXACT_BIAS = (
-    f"{BIAS} Equations 11 and 12 give 1 ε, which holds only for a word of one bit. The published "
-    "column has the exact value for eight."
+    f"{BIAS} Equations 11 and 12 give 1 ε, which holds only for a word of one bit. The tolerance "
+    "is of the exact value for eight."
 )
 
 
@@ -45,20 +45,21 @@ def figures(full: bool) -> Iterator[Figure | Plot]:
 def bias_figures() -> Iterator[Figure | Plot]:
     plain = biases(unmasked(BIAS_TRACES, 0), BIAS_TRACES)[0]
     first, second = (biases(each, BIAS_TRACES)[0] for each in masked(BIAS_TRACES, 0))
-    for name, published, ours, note in [
-        ("W1, first order: bias", 1, plain, BIAS),
+    for name, exact, ours, note in [
+        ("W1, first order: bias", None, plain, BIAS),
         ("W2, second order: bias", SECOND_ORDER_BIAS, second, EXACT_BIAS),
     ]:
-        yield Figure(name, "ε", published, float(np.mean(ours * KEY_SIGNS)), "derived", 0.05, note)
+        bias = float(np.mean(ours * KEY_SIGNS))
+        yield Figure(name, "ε", 1, bias, "derived", 0.05, note, exact=exact)
     bits = [str(bit) for bit in range(8)]
     yield Plot(
         "The bias spells 0x6B",
         "key bit",
-        "T, in ε",
+        "difference of means T, in % of ε",
         [
-            Series("W1, first order", bits, plain, "bars"),
-            Series("W2, first order", bits, first, "bars"),
-            Series("W2, second order", bits, second, "bars"),
+            Series("W1, first order", bits, 100 * plain, "bars"),
+            Series("W2, first order", bits, 100 * first, "bars"),
+            Series("W2, second order", bits, 100 * second, "bars"),
         ],
     )
 
@@ -75,12 +76,13 @@ def recovery_figures(runs: int) -> Iterator[Figure | Plot]:
     for name, share in {
         f"W1, first order: key from {FEW} traces": recovered(plain, FEW),
         f"W2, second order: key from {MANY:,} traces": recovered(second, MANY),
-        f"control: W2, first order: no key from {MANY:,} traces": 100 - recovered(first, MANY),
-        "control: W2, second order: no key from shuffled plaintexts": (
-            100 - recovered(mixed_up, MANY)
-        ),
     }.items():
         yield Figure(name, "% of runs", None, share, "derived", note=note, above=90)
+    for name, share in {
+        f"control: W2, first order: key from {MANY:,} traces": recovered(first, MANY),
+        "control: W2, second order: key from shuffled plaintexts": recovered(mixed_up, MANY),
+    }.items():
+        yield Figure(name, "% of runs", None, share, "derived", note=note, below=10)
 
     sizes = [10, 25, FEW, 100, 250, 500, 1000, MANY]
     attacks = {"W1, first order": plain, "W2, first order": first, "W2, second order": second}
@@ -100,12 +102,12 @@ def t_test_figures(traces: int) -> Iterator[Figure]:
     plain, hidden = (largest_t(routine, traces) for routine in ("whiten", "whiten-masked"))
     note = (
         f"Welch's t at every sample, by each bit of plaintext ⊕ key, over {traces:,} traces with "
-        f"both random and no noise. A bit leaks if |t| exceeds {THRESHOLD}. The largest is "
-        f"{plain.max():.0f} for W1 and {hidden.max():.1f} for W2."
+        "both random and no noise. Each bit counts with its largest t, of either sign."
     )
-    for name, published, t in [("W1", 8, plain), ("control: W2", 0, hidden)]:
-        leaking = int(np.sum(t > THRESHOLD))
-        yield Figure(f"{name}, first-order leaks", "bits", published, leaking, "derived", 0, note)
+    name, least = "W1, first order: the bit that leaks least", float(plain.min())
+    yield Figure(name, "t", None, least, "derived", note=note, above=THRESHOLD)
+    name, most = "control: W2, first order: the bit that leaks most", float(hidden.max())
+    yield Figure(name, "t", None, most, "derived", note=note, below=THRESHOLD)
 
 
 def observe(routine: str, labels: list[str], traces: int, noise: float) -> tuple[Floats, Bytes]:

@@ -31,7 +31,6 @@ from tandem._studies._timed_signer import (
 REPAIRS = (PADDED, LARGER_RADIX, BLINDED)
 # How far the two residues of a pair may lie from the prime.
 WIDE, NARROW = RADIX >> 12, 2**32
-THREE_STANDARD_ERRORS = 100 * math.erfc(3 / math.sqrt(2))
 
 POWERS = 24
 SQUARINGS = 2047
@@ -137,9 +136,17 @@ def reduction_figures(found: Reductions) -> Iterator[Figure]:
         for share, ours in zip(BASES, found.in_a_product, strict=True)
     ]
     for name, theory, ours in rows:
-        tolerance = math.floor(10 / theory) / 1000
-        name = f"extra reduction in {name}"
-        yield Figure(name, "%", 100 * theory, 100 * ours, "firmware", tolerance, note)
+        name, percent = f"extra reduction in {name}", 100 * theory
+        yield Figure(
+            name,
+            "%",
+            percent,
+            100 * ours,
+            "firmware",
+            note=note,
+            above=percent - 1,
+            below=percent + 1,
+        )
 
 
 def step_figures(trials: Sequence[Trial], c: float) -> Iterator[Figure]:
@@ -150,12 +157,9 @@ def step_figures(trials: Sequence[Trial], c: float) -> Iterator[Figure]:
         return f"{fmean(values):,.0f} ± {standard_error(values):,.0f} cycles"
 
     def control(name: str, values: list[int]) -> Figure:
-        chance = 100 * math.erfc(abs(fmean(values)) / standard_error(values) / math.sqrt(2))
-        note = (
-            f"The step is {summary(values)}. The figure is how often noise alone gives one as "
-            "large, and its bound is three standard errors."
-        )
-        return Figure(name, "%", None, chance, "firmware", None, note, THREE_STANDARD_ERRORS)
+        note, bound = "The bounds are three standard errors.", 3 * standard_error(values) / c
+        step = fmean(values) / c
+        return Figure(name, "c", None, step, "firmware", note=note, above=-bound, below=bound)
 
     leaky = steps(LEAKY)
     note = (
@@ -167,7 +171,7 @@ def step_figures(trials: Sequence[Trial], c: float) -> Iterator[Figure]:
     )
     yield Figure("step across a prime", "c", -107, fmean(leaky) / c, "firmware", 0.1, note)
     for build in REPAIRS:
-        yield control(f"{build.name}: chance of its step", steps(build))
+        yield control(f"{build.name}: step across a prime", steps(build))
 
     close = steps(PADDED, NARROW)
     note = (
@@ -178,7 +182,7 @@ def step_figures(trials: Sequence[Trial], c: float) -> Iterator[Figure]:
     name = f"{PADDED.name}: drop within 2^32 of p"
     drop = -fmean(close) / standard_error(close)
     yield Figure(name, "standard errors", None, drop, "firmware", None, note, 3)
-    name = f"{LARGER_RADIX.name}: chance of its step within 2^32 of p"
+    name = f"{LARGER_RADIX.name}: step within 2^32 of p"
     yield control(name, steps(LARGER_RADIX, NARROW))
 
 
@@ -188,9 +192,12 @@ def standard_error(values: Sequence[int]) -> float:
 
 def search_figures(trials: Sequence[Trial]) -> Iterator[Figure]:
     leaky = [trial.searches[LEAKY] for trial in trials]
-    note = "All of the paper's searches succeeded. Ours is given only n, c and the timings."
-    factored = sum(each.factored for each in leaky)
-    yield Figure("keys factored", "keys", len(leaky), factored, "firmware", 0.05, note)
+    note = (
+        f"Of {len(leaky)} keys. All of the paper's searches succeeded. Ours is given only n, c and "
+        "the timings."
+    )
+    factored = 100 * sum(each.factored for each in leaky) / len(leaky)
+    yield Figure("keys factored", "%", 100, factored, "firmware", 0.05, note)
     counts = [len(each.timings) for each in leaky]
     note = f"From {min(counts)} to {max(counts)}. Equation 19 predicts 560."
     yield Figure("timings for a key", "timings", 570, fmean(counts), "firmware", 0.1, note)
