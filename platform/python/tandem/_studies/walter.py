@@ -88,7 +88,8 @@ def figures() -> Iterator[Figure]:
     totals, _ = campaign("m", FLIPS, repeats=15, check=15)
     name = "flips of the modulus, missed with D = 15"
     yield Figure(name, "%", None, share_missed(totals), "derived", note=OPERANDS, above=0)
-    totals, _ = campaign("quotient", FLIPS, check=15, method="barrett")
+    # The next digit makes up for a wrong one, so only the last can matter.
+    totals, _ = campaign("quotient", 4 * FLIPS, check=15, method="barrett")
     yield from all_caught("flips of Barrett's quotient", totals, RANGE)
 
     totals, failed = campaign("sum", FLIPS, check=15, retries=1)
