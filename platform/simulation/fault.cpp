@@ -7,6 +7,7 @@
 
 #include "models/cpu/arm7tdmi/arm7tdmi.hpp"
 #include "models/cpu/arm7tdmi/state.hpp"
+#include "models/cpu/mcs51/mcs51.hpp"
 #include "models/cpu/rv32/extensions.hpp"
 #include "models/cpu/rv32/illegal.hpp"
 #include "models/cpu/rv32/rv32.hpp"
@@ -20,7 +21,10 @@ std::string explain_undefined(std::uint32_t address, Core& core) {
   std::string message = "undefined instruction ";
   std::array<std::uint8_t, 4> bytes{};
   const std::size_t readable = core.memory().peek(core.code_base() + address, bytes);
-  if (const std::size_t size = instruction_size(core, bytes.front()); size <= readable) {
+  // The 8051's one undefined opcode is longer only as a call of the host, which this was not.
+  const bool is_8051 = dynamic_cast<const Mcs51*>(&core) != nullptr;
+  if (const std::size_t size = is_8051 ? 1 : instruction_size(core, bytes.front());
+      size <= readable) {
     message += "0x";
     for (std::size_t index = size; index-- > 0;) message += fmt::format("{:02x}", bytes.at(index));
     message += ' ';

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 
 from fuzz.target import Target
 from support import BUNDLED
@@ -84,6 +85,9 @@ REPLACED = {"bus.simple": "bus", "peripheral.intc": "intc"}
 CYCLES = 3000
 
 
+_VALUE = re.compile(rb'[:=] ?"?(\d{1,12})\b')
+
+
 class Config(Target):
     def good_inputs(self):
         for core, source in SOURCES.items():
@@ -95,6 +99,16 @@ class Config(Target):
         bundled = [BUNDLED / f"{name}.json" for name in SOURCES]
         types = map(_with_each_parameter, _core.component_types())
         return [VALUES, POWER, FAULTS, *types, *(path.read_bytes() for path in bundled)]
+
+    def mutated(self, data, draw):
+        """Most mutants are refused at once, so some only move a value, and go on to a run."""
+        values = list(_VALUE.finditer(data))
+        if not values or draw.random() < 0.7:
+            return super().mutated(data, draw)
+        found = draw.choice(values)
+        old = int(found[1])
+        new = draw.choice([old + 1, max(old - 1, 0), old // 2, 2 * old, draw.randint(0, 2 * old)])
+        return data[: found.start(1)] + b"%d" % new + data[found.end(1) :]
 
     def use(self, data):
         text, *settings = data.split(SET)
