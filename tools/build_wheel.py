@@ -16,6 +16,8 @@ ROOT = Path(__file__).resolve().parents[1]
 def run(module: str, *arguments: str | Path) -> None:
     environment = os.environ | {
         "CCACHE_BASEDIR": str(ROOT),
+        # CMake's choice. With the name that Python was built with, ccache would miss.
+        "CXX": os.environ.get("CXX", "c++"),
         # auditwheel runs the patchelf that is installed beside it.
         "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
     }

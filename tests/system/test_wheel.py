@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import stat
 import subprocess
@@ -85,7 +86,9 @@ def test_it_has_all_that_the_build_tree_has_and_no_path_of_this_machine(files):
         if "__pycache__" not in folder and ("/include/models" not in folder or ".hpp" in name)
     }
     assert built - set(files) == set()
-    assert [name for name, content in files.items() if os.fsencode(f"{ROOT}/") in content] == []
+    # Not as the end of a relative path: the checkout may be /tandem.
+    path = re.compile(rb"(?<![a-z])" + re.escape(os.fsencode(f"{ROOT}/")))
+    assert [name for name, content in files.items() if path.search(content)] == []
 
 
 def test_a_run(shell):
