@@ -6,6 +6,7 @@ from itertools import cycle
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.ticker import NullFormatter
 
@@ -23,12 +24,10 @@ def draw(plots: Sequence[Plot], figure: Figure) -> None:
         axes.set(title=each.title, xlabel=each.x_label, ylabel=each.y_label)
         if each.log_x:
             axes.set_xscale("log")
+            _label_plainly(axes.xaxis)
         if each.log_y:
             axes.set_yscale("log")
-        # Matplotlib's own labels for these are in TeX, which the pages leave unparsed.
-        for axis in [axes.xaxis] * each.log_x + [axes.yaxis] * each.log_y:
-            axis.set_major_formatter("{x:,g}")
-            axis.set_minor_formatter(NullFormatter())
+            _label_plainly(axes.yaxis)
         if len(each.series) > 1:
             axes.legend(
                 loc="upper center",
@@ -37,6 +36,12 @@ def draw(plots: Sequence[Plot], figure: Figure) -> None:
                 frameon=False,
                 fontsize="small",
             )
+
+
+def _label_plainly(axis: Axis) -> None:
+    """Matplotlib labels a logarithmic axis in TeX, which the pages leave unparsed."""
+    axis.set_major_formatter("{x:,g}")
+    axis.set_minor_formatter(NullFormatter())
 
 
 def _draw_series(axes: Axes, shown: Plot) -> None:

@@ -44,23 +44,22 @@ def totals_of(rows: Iterable[Row]) -> dict[str, int]:
 
 def by_line(rows: Iterable[Row]) -> list[Row]:
     """Those with the most wrong results come first."""
-    groups: defaultdict[tuple[Any, ...], list[Row]] = defaultdict(list)
-    for row in rows:
-        groups[row["function"], row["file"], row["line"]].append(row)
-    lines = [
-        dict(zip(_POSITION, position, strict=True)) | totals_of(group)
-        for position, group in groups.items()
-    ]
-    return sorted(lines, key=_rank)
+    return sorted(_totals_by(_POSITION, rows), key=_rank)
 
 
 def by_target(rows: Iterable[Row]) -> list[Row]:
     """A skip has none."""
-    groups: defaultdict[str | None, list[Row]] = defaultdict(list)
-    for row in rows:
-        groups[row["target"]].append(row)
-    targets: list[Row] = [{"target": name} | totals_of(group) for name, group in groups.items()]
+    targets = _totals_by(("target",), rows)
     return sorted(targets, key=lambda each: (-each["wrong"], each["target"] or ""))
+
+
+def _totals_by(keys: tuple[str, ...], rows: Iterable[Row]) -> list[Row]:
+    groups: defaultdict[tuple[Any, ...], list[Row]] = defaultdict(list)
+    for row in rows:
+        groups[tuple(row[key] for key in keys)].append(row)
+    return [
+        dict(zip(keys, values, strict=True)) | totals_of(group) for values, group in groups.items()
+    ]
 
 
 def _rank(line: Row) -> tuple[int, int, str, int, str]:
